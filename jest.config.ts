@@ -1,0 +1,30 @@
+import type { Config } from 'jest';
+
+// Published only as ES modules, so Jest has to transform them.
+const ES_MODULES = [
+  'rettime',
+  'until-async',
+  '@open-draft/deferred-promise',
+  '@marcbachmann/cel-js',
+  'ky',
+  'openid-client',
+  'oauth4webapi',
+  'jose',
+];
+
+const config: Config = {
+  testMatch: ['<rootDir>/__tests__/**/*.test.ts'],
+  modulePathIgnorePatterns: ['<rootDir>/bench/'],
+  moduleNameMapper: {
+    '^tapyr-sim$': '<rootDir>/lib/index.ts',
+    '^tapyr-sim/(collector|replay)$': '<rootDir>/lib/$1.ts',
+  },
+  transform: {
+    '\\.(ts|m?js)$': ['ts-jest', { tsconfig: '<rootDir>/__tests__/tsconfig.json' }],
+  },
+  transformIgnorePatterns: [`/node_modules/(?!(${ES_MODULES.join('|')})/)`, '/generated/'],
+  testTimeout: 60_000,
+  maxWorkers: 2,
+};
+
+export default config;

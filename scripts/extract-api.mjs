@@ -1,0 +1,40 @@
+// Rolls each entry point's declarations into one file, and compares the API with docs/api/.
+// --check fails when the API differs from its report; --update rewrites the report.
+import { execFileSync } from 'node:child_process';
+import { copyFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { Extractor, ExtractorConfig } from '@microsoft/api-extractor';
+
+const mode = process.argv[2];
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+const emit = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', '.build/types'];
+execFileSync(process.execPath, [tsc, ...emit], { stdio: 'inherit' });
+
+for (const entry of ['index', 'collector', 'replay']) {
+  const configObject = ExtractorConfig.loadFile('api-extractor.json');
+  configObject.mainEntryPointFilePath = `<projectFolder>/.build/types/lib/${entry}.d.ts`;
+  configObject.apiReport = {
+    ...configObject.apiReport,
+    enabled: mode !== undefined,
+    reportFileName: entry,
+  };
+  configObject.dtsRollup.untrimmedFilePath = `<projectFolder>/dist/${entry}.d.mts`;
+
+  const config = ExtractorConfig.prepare({
+    configObject,
+    configObjectFullPath: resolve('api-extractor.json'),
+    packageJsonFullPath: resolve('package.json'),
+  });
+  const { succeeded } = Extractor.invoke(config, {
+    localBuild: mode !== '--check',
+    messageCallback: (message) => (message.handled = message.logLevel === 'info'),
+  });
+  if (!succeeded) {
+    console.error(
+      `The API of ${entry} has problems. If it changed on purpose, run: npm run api:update`,
+    );
+    process.exit(1);
+  }
+  copyFileSync(`dist/${entry}.d.mts`, `dist/${entry}.d.cts`);
+}
