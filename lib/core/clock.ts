@@ -1,0 +1,56 @@
+import { type Duration, toMilliseconds } from './duration';
+
+/** Where the simulator and the clients get their time. */
+export interface Clock {
+  /** Epoch milliseconds. */
+  now(): number;
+  /** Resolves once the duration has passed, or rejects with the signal's reason. */
+  sleep(duration: Duration, signal?: AbortSignal): Promise<void>;
+}
+
+/** Node fires a longer timer at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Turns a timer into a promise. `start` sets the timer and returns the way to cancel it. */
+export function abortableWait(
+  start: (wake: () => void) => () => void,
+  signal?: AbortSignal,
+): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const cancel = start(() => {
+      signal?.removeEventListener('abort', abort);
+      resolve();
+    });
+    function abort(): void {
+      cancel();
+      reject(signal?.reason as Error);
+    }
+    signal?.addEventListener('abort', abort, { once: true });
+  });
+}
+
+/** Looks up `Date` and the timers on each call, so that a test runner's fake timers drive it. */
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  async sleep(duration, signal) {
+    let remainingMs = Math.ceil(toMilliseconds(duration));
+    do {
+      const delayMs = Math.min(remainingMs, LONGEST_TIMER_MS);
+      await abortableWait((wake) => {
+        const timer = setTimeout(wake, delayMs);
+        return () => clearTimeout(timer);
+      }, signal);
+      remainingMs -= delayMs;
+    } while (remainingMs > 0);
+  },
+};
+
+/** A clock that starts at the present time of `base` and runs `scale` times as fast. */
+export function scaleClock(base: Clock, scale: number): Clock {
+  const start = base.now();
+  return {
+    now: () => start + Math.floor((base.now() - start) * scale),
+    sleep: (duration, signal) => base.sleep(toMilliseconds(duration) / scale, signal),
+  };
+}

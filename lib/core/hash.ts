@@ -1,0 +1,32 @@
+// Users keep the values that these produce in expected files, so the arithmetic must never change.
+
+/** Folds a 32-bit integer into a hash. */
+export function mix(hash: number, value: number): number {
+  let state = (Math.imul(hash, 0x9e3779b1) + value + 0x632be5ab) | 0;
+  state = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
+  state = Math.imul(state ^ (state >>> 13), 0xc2b2ae35);
+  return (state ^ (state >>> 16)) >>> 0;
+}
+
+/** Folds in an integer of up to 53 bits. */
+export function mixWide(hash: number, value: number): number {
+  return mix(mix(hash, value >>> 0), Math.floor(value / 2 ** 32));
+}
+
+export function mixText(hash: number, text: string): number {
+  let state = hash;
+  for (let index = 0; index < text.length; index++) {
+    state = Math.imul(state ^ text.charCodeAt(index), 0x01000193);
+  }
+  return mix(state, text.length);
+}
+
+/** Spreads a hash over [0, 1), with 53 bits so that wide ranges have no holes. */
+export function toUnit(hash: number): number {
+  return (hash * 2 ** 21 + (mix(hash, 1) >>> 11)) / 2 ** 53;
+}
+
+/** Tells texts apart without keeping them. It is no cryptographic digest. */
+export function fingerprint(text: string): string {
+  return mixText(1, text).toString(36) + mixText(2, text).toString(36);
+}

@@ -1,0 +1,72 @@
+// Cuts and splices JSON as text. Going through JavaScript values would round ids beyond 2^53 and
+// move keys that look like integers to the front. All input here is valid, compact JSON.
+
+const STRING_OR_SPACE = /("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g;
+
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const BACKSLASH = 0x5c;
+const OPEN_BRACKET = 0x5b;
+const CLOSE_BRACKET = 0x5d;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
+
+export function compactJson(json: string): string {
+  return json.replace(STRING_OR_SPACE, '$1');
+}
+
+/** The index just past the string that opens at `start`. */
+export function endOfString(json: string, start: number): number {
+  let index = start + 1;
+  while (index < json.length) {
+    const code = json.charCodeAt(index);
+    if (code === QUOTE) break;
+    index += code === BACKSLASH ? 2 : 1;
+  }
+  return index + 1;
+}
+
+/** The elements of an array, or the `"key":value` members of an object. */
+export function splitJson(container: string): string[] {
+  const parts: string[] = [];
+  const end = container.length - 1;
+  let start = 1;
+  let depth = 0;
+
+  for (let index = 1; index < end; index++) {
+    const code = container.charCodeAt(index);
+    if (code === QUOTE) index = endOfString(container, index) - 1;
+    else if (code === OPEN_BRACKET || code === OPEN_BRACE) depth++;
+    else if (code === CLOSE_BRACKET || code === CLOSE_BRACE) depth--;
+    else if (code === COMMA && depth === 0) {
+      parts.push(container.slice(start, index));
+      start = index + 1;
+    }
+  }
+  if (start < end) parts.push(container.slice(start, end));
+  return parts;
+}
+
+function membersOf(json: string | undefined): Map<string, string> {
+  const members = new Map<string, string>();
+  if (!json?.startsWith('{')) return members;
+  for (const member of splitJson(json)) {
+    const keyEnd = endOfString(member, 0);
+    members.set(JSON.parse(member.slice(0, keyEnd)) as string, member.slice(keyEnd + 1));
+  }
+  return members;
+}
+
+export function getRawJson(json: string, path: readonly string[]): string | undefined {
+  return path.reduce<string | undefined>((value, key) => membersOf(value).get(key), json);
+}
+
+/** Replaces the value at `path` where it stands, or adds it, with any objects on the way. */
+export function setRawJson(json: string, path: readonly string[], value: string): string {
+  const [key, ...rest] = path;
+  if (key === undefined) return value;
+  const members = membersOf(json);
+  members.set(key, setRawJson(members.get(key) ?? '{}', rest, value));
+  const written = Array.from(members, ([name, raw]) => `${JSON.stringify(name)}:${raw}`);
+  return `{${written.join(',')}}`;
+}

@@ -1,0 +1,49 @@
+export interface Timer {
+  readonly dueAt: number;
+  /** What a stuck run calls it. */
+  readonly label: string;
+  readonly fire: () => void;
+}
+
+/** Timers in firing order: by due time, then by the order in which they were set. */
+export class TimerQueue {
+  /** Grows with every timer set or cleared, which is how a quiet moment is recognised. */
+  changes = 0;
+  /** Latest first, so that taking the next timer moves nothing. */
+  private readonly timers: Timer[] = [];
+
+  get next(): Timer | undefined {
+    return this.timers.at(-1);
+  }
+
+  add(timer: Timer): Timer {
+    this.timers.splice(this.firstDueBy(timer.dueAt), 0, timer);
+    this.changes++;
+    return timer;
+  }
+
+  remove(timer: Timer): void {
+    const index =
+      timer === this.next
+        ? this.timers.length - 1
+        : this.timers.indexOf(timer, this.firstDueBy(timer.dueAt));
+    if (index === -1) return;
+    this.timers.splice(index, 1);
+    this.changes++;
+  }
+
+  upcoming(count: number): Timer[] {
+    return this.timers.slice(-count).reverse();
+  }
+
+  private firstDueBy(time: number): number {
+    let low = 0;
+    let high = this.timers.length;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.timers[middle]!.dueAt > time) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
