@@ -1,0 +1,28 @@
+import { LIMIT_FIELDS, parseLimitReference } from '../limit-reference';
+import type { Place } from '../place';
+
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+
+export function checkHeaderNames(
+  headers: Readonly<Record<string, unknown>> | undefined,
+  place: Place,
+): void {
+  place.entries(headers, (_, at, name) => {
+    if (!HEADER_NAME.test(name)) at.report('a header name has no spaces or colons', 'key');
+  });
+}
+
+/** For headers whose values may be readings of a limit. */
+export function checkLimitHeaders(
+  headers: Readonly<Record<string, string>> | undefined,
+  place: Place,
+  limitNames: readonly string[],
+): void {
+  checkHeaderNames(headers, place);
+  place.entries(headers, (value, at) => {
+    const reference = parseLimitReference(value);
+    if (!reference) return;
+    at.refersTo(reference.limit, 'limit', limitNames);
+    at.refersTo(reference.field, 'reading', LIMIT_FIELDS);
+  });
+}

@@ -1,0 +1,51 @@
+/** One member of a set of the synthetic inventory. */
+export interface InventoryItem {
+  /** The name of its set. */
+  readonly name: string;
+  /** Its position in the set, from 0. */
+  readonly index: number;
+  /** Its position under its parent, from 0. */
+  readonly n: number;
+  /** `<set>-<index>` */
+  readonly key: string;
+  readonly parent: InventoryItem | null;
+}
+
+/** A limit as the present caller sees it. */
+export interface LimitState {
+  max: number;
+  used: number;
+  remaining: number;
+  /** Seconds until the reset. */
+  reset: number;
+  /** The reset in Unix seconds. */
+  resetEpoch: number;
+}
+
+/** What a template or a response function can read. */
+export interface ResponseContext {
+  readonly vars: Readonly<Record<string, string>>;
+  /** The first value of each parameter. */
+  readonly query: Readonly<Record<string, string>>;
+  readonly request: {
+    readonly method: string;
+    readonly path: string;
+    /** The scheme, host and port that the client used. */
+    readonly origin: string;
+    /** By lower-case name. */
+    readonly headers: Readonly<Record<string, string>>;
+    /** A JSON body's value, or a form's fields. */
+    readonly body: unknown;
+  };
+  readonly inventory: Readonly<Record<string, readonly InventoryItem[]>>;
+  readonly limits: Readonly<Record<string, LimitState>>;
+  readonly now: Date;
+}
+
+/** Returns the value to send as JSON, or `undefined` for an object that does not exist. */
+export type ResponseFunction = (
+  context: ResponseContext & {
+    /** Answers with another status. */
+    readonly status: (status: number) => void;
+  },
+) => unknown;

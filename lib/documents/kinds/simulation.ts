@@ -1,0 +1,208 @@
+import type {
+  Answer,
+  Count,
+  DurationText,
+  HeaderMap,
+  HeaderName,
+  Identifier,
+  Metadata,
+  Method,
+  Path,
+  PositiveCount,
+  Status,
+} from './common';
+import type { Pagination, PaginationType } from './provider';
+import type { ResponseFunction } from './response-function';
+
+/** What only the simulator needs to know: routes, data, accepted credentials, exact answers. */
+export interface SimulationDocument {
+  apiVersion: 'tapyr/v1alpha1';
+  kind: 'Simulation';
+  metadata: Metadata;
+  spec: SimulationSpec;
+}
+
+export interface SimulationSpec {
+  /** The path part of the provider's base URL. Routes are relative to it. */
+  basePath?: Path;
+  /** Where `--all` listens, counted from `--listen-base`. */
+  portOffset?: Count;
+  inventory?: InventorySpec;
+  auth?: SimulatedAuth;
+  /** Sent with every answer. A value is text, or a reading such as `limit:daily.remaining`. */
+  headers?: HeaderMap;
+  /** How each of the provider's limits shows itself, by name. */
+  limits?: Record<string, LimitAppearance>;
+  errors?: ErrorAnswers;
+  /** Defaults for the `paging` of every paginated route. */
+  paging?: Paging;
+  /** Send an ETag with each 200 to a GET, and answer a matching If-None-Match with 304. */
+  etag?: boolean;
+  routes: Route[];
+}
+
+export interface InventorySpec {
+  /** @asType integer */
+  seed?: number;
+  sets?: { name: string; parent?: string; count: SetCount }[];
+}
+
+/**
+ * Items for each item of the parent set.
+ * @asType integer
+ * @minimum 0
+ * @maximum 100000
+ */
+export type SetCount = number;
+
+export interface Login {
+  username: string;
+  password: string;
+}
+
+export interface SimulatedAuth {
+  accept?: {
+    bearer?: string[];
+    /** Values before the provider's `format` is applied. */
+    header?: string[];
+    basic?: Login[];
+    clients?: { clientId: string; clientSecret: string }[];
+    logins?: Login[];
+    /** Read by the auth plugin. */
+    plugin?: Record<string, unknown>;
+  };
+  /** Authorization schemes that may carry a bearer token, in any letter case. Default: Bearer. */
+  schemes?: HeaderName[];
+  /** Default: 10m. */
+  tokenLifetime?: DurationText;
+  /** A fixture for the answer to a login, with `{token}`, `{expiresIn}` and `{username}` replaced. */
+  loginResponse?: string;
+  /** Turns on the OAuth2 refresh grant. */
+  refresh?: { rotate?: boolean; lifetime?: DurationText };
+}
+
+export interface LimitAppearance {
+  /** Sent when the limit applies. Where limits share a name, the one closest to refusing wins. */
+  headers?: HeaderMap;
+  refusal?: Refusal;
+  /** A 304 spends nothing of this limit. */
+  freeNotModified?: boolean;
+}
+
+export interface Refusal extends Answer {
+  /** Default: seconds. */
+  retryAfter?: 'seconds' | 'date' | 'none';
+}
+
+export interface ErrorAnswers {
+  authFailed?: Answer;
+  /** No credential at all. Default: `authFailed`. */
+  authMissing?: Answer;
+  /** A wrong session login. Default: `authFailed`. */
+  loginFailed?: Answer;
+  /** An unknown route. */
+  notFound?: Answer;
+  /** An unknown object on a known route. Default: `notFound`. */
+  objectNotFound?: Answer;
+  /** A malformed page parameter, whose name replaces `{param}`. */
+  badRequest?: Answer;
+  /** A malformed or unknown cursor. Default: `badRequest`. */
+  badCursor?: Answer;
+  /** Defaults for the `refusal` of every limit. */
+  rateLimited?: Refusal;
+  /** Defaults for the errors that a scenario injects. */
+  injected?: Answer;
+}
+
+export interface Route {
+  /** Default: GET. */
+  method?: Method;
+  path: Path;
+  /** A type, whose parameters come from the job templates or the provider; or a whole block. */
+  pagination?: PaginationType | Pagination;
+  paging?: Paging;
+  etag?: boolean;
+  response: RouteResponse | ResponseFunction;
+}
+
+/** One of `file`, `template`, `body` and `compute`. Beside `items`, that is the envelope. */
+export interface RouteResponse {
+  /** A static fixture, relative to `sim/`. It may use the route's variables. */
+  file?: string;
+  /** A fixture in Nunjucks (`.njk`) or Go text/template (`.tmpl`), relative to `sim/`. */
+  template?: string;
+  /** The answer itself. */
+  body?: unknown;
+  /** Only in documents that are passed as objects. */
+  compute?: ResponseFunction;
+  items?: ItemList;
+  /** The dotted path of the list to paginate, when it is not the whole document. */
+  itemsField?: string;
+  status?: Status;
+  headers?: HeaderMap;
+}
+
+/** A list with one entry for each item of a set. A page renders only its own items. */
+export interface ItemList {
+  set: string;
+  /** Renders one entry, with the item as `item`. */
+  template: string;
+  /** Lists only the items under the one that a route variable names. */
+  under?: {
+    set: string;
+    var: Identifier;
+    /** A template, in the entry's dialect, that gives an item's id. Default: the item's key. */
+    id?: string;
+  };
+  /** Last item first, as in lists that put the newest first. */
+  reverse?: boolean;
+}
+
+export type PageFact =
+  | 'count'
+  | 'total'
+  | 'remaining'
+  | 'hasMore'
+  | 'offset'
+  | 'page'
+  | 'pageCount'
+  | 'pageSize'
+  | 'nextCursor'
+  | 'nextCursorOrEmpty'
+  | 'previousCursor'
+  | 'nextUrl'
+  | 'previousUrl';
+
+export type LinkRelation = 'first' | 'prev' | 'next' | 'last';
+
+/** The server's side of pagination. */
+export interface Paging {
+  /** The size of a page when the client asks for none. */
+  defaultSize?: PositiveCount;
+  minSize?: PositiveCount;
+  maxSize?: PositiveCount;
+  /** What a size outside the range gets. Default: clamp. */
+  outOfRange?: 'clamp' | 'reject';
+  /** Where the parameters are. `body` reads a form or JSON body, and then the query. */
+  in?: 'query' | 'body';
+  /** Fields of the envelope that are computed for each page, by dotted path. */
+  envelope?: Record<string, PageFact>;
+  /** Cursors are the items' values at this dotted path, in place of opaque text. */
+  cursorField?: string;
+  /** The parameter that asks for the page before a cursor. */
+  beforeParam?: string;
+  /** The header with the next cursor, or false for none. Default: X-Next-Cursor. */
+  cursorHeader?: HeaderName | false;
+  link?: {
+    /** The parameter that holds the position in a link. Default: the value of `by`. */
+    param?: string;
+    /** Default: cursor. */
+    by?: 'cursor' | 'page' | 'offset';
+    /** Default: next. */
+    relations?: LinkRelation[];
+    /** Whether `first` and `last` stand on the first and last page too. Default: false. */
+    alwaysEnds?: boolean;
+    /** Default: true, as in `rel="next"`. */
+    quoted?: boolean;
+  };
+}
