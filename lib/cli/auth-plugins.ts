@@ -1,0 +1,30 @@
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { AuthPlugin } from '../auth/scheme';
+import { messageOf, TapyrSimError } from '../core/errors';
+import { isRecord } from '../core/json';
+
+function isPlugin(value: unknown): value is AuthPlugin {
+  return isRecord(value) && typeof value.name === 'string' && typeof value.simulate === 'function';
+}
+
+/** Every plugin that the modules export: by default, by name, or in an array. */
+export async function importAuthPlugins(files: readonly string[] = []): Promise<AuthPlugin[]> {
+  return (await Promise.all(files.map(importOne))).flat();
+}
+
+async function importOne(file: string): Promise<AuthPlugin[]> {
+  let exports: Record<string, unknown>;
+  try {
+    exports = (await import(pathToFileURL(resolve(file)).href)) as Record<string, unknown>;
+  } catch (cause) {
+    throw new TapyrSimError(`${file}: the auth plugin did not load: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+  const plugins = Object.values(exports).flat().filter(isPlugin);
+  if (plugins.length > 0) return plugins;
+  throw new TapyrSimError(
+    `${file} exports no auth plugin; export an object with a name and a simulate function`,
+  );
+}

@@ -1,0 +1,3 @@
+import { main } from './program';
+
+void main(process.argv).then((exitCode) => (process.exitCode = exitCode));

@@ -1,0 +1,44 @@
+import type { Target } from '../simulator/call';
+import type { World } from '../simulator/world';
+
+/** Single quotes keep everything as text, except the one variable that is meant to expand. */
+function shellWord(text: string): string {
+  return `'${text.replaceAll("'", "'\\''").replaceAll('$TOKEN', `'"$TOKEN"'`)}'`.replace(
+    /"''$/,
+    '"',
+  );
+}
+
+function curl(
+  method: string,
+  url: string,
+  headers: Record<string, string> = {},
+  body?: string,
+): string {
+  const words = [
+    'curl -s',
+    ...(method === 'GET' ? [] : [`-X ${method}`]),
+    ...Object.entries(headers).map(([name, value]) => `-H ${shellWord(`${name}: ${value}`)}`),
+    ...(body === undefined ? [] : [`-d ${shellWord(body)}`]),
+    shellWord(url),
+  ];
+  return words.join(' ');
+}
+
+function tokenLine({ auth, method, fullPath }: Target, serverUrl: string): string {
+  const { query, headers, body } = auth?.example ?? {};
+  const request = curl(method, serverUrl + fullPath + (query ? `?${query}` : ''), headers, body);
+  // A refresh token may stand first in the answer, so it is taken out before the search.
+  return `TOKEN=$(${request} | sed 's/"refresh[^,]*//' | grep -o 'sim_[0-9a-f]*' | head -n 1)`;
+}
+
+/** Shell lines that make one successful request, with the package's own sample credentials. */
+export function curlLines({ targets, scheme }: World, serverUrl: string): string[] {
+  const candidates = targets.filter(({ isAuth, path }) => !isAuth && !path.includes('{'));
+  const target = candidates.find(({ method }) => method === 'GET') ?? candidates[0];
+  if (!target) return [curl('GET', `${serverUrl}/_sim/status`)];
+
+  const login = targets.find(({ auth }) => auth?.example);
+  const request = curl(target.method, serverUrl + target.fullPath, scheme.exampleHeaders);
+  return login ? [tokenLine(login, serverUrl), request] : [request];
+}

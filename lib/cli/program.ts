@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { codeOf, messageOf } from '../core/errors';
+import { PACKAGE_ROOT } from '../core/package-root';
+import { readTextFile } from '../core/text-file';
+import { addSchemaCommand } from './schema-command';
+import { addSimCommand } from './sim-command';
+
+/** Resolves to the exit code. A command that has reported its own failure sets `process.exitCode`. */
+export async function main(argv: string[]): Promise<number> {
+  // A reader such as `head` may close the pipe, which is no reason to stop serving.
+  process.stdout.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE') throw error;
+  });
+
+  const { version } = JSON.parse(readTextFile(join(PACKAGE_ROOT, 'package.json'))) as {
+    version: string;
+  };
+  const program = new Command('tapyr-sim')
+    .description("Simulate an API's limits, auth, pagination and outages.")
+    .version(version)
+    .addHelpText(
+      'after',
+      '\nStart with: tapyr-sim --provider example-sim\nIts options:  tapyr-sim sim --help',
+    );
+  addSimCommand(program);
+  addSchemaCommand(program);
+
+  try {
+    await program.parseAsync(argv);
+    return Number(process.exitCode ?? 0);
+  } catch (error) {
+    console.error(`error: ${messageOf(error)}`);
+    return 1;
+  }
+}

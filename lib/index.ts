@@ -1,0 +1,23 @@
+// Every export is a lasting promise. Types that these refer to can be reached through them.
+export type { AuthAttempt, AuthEndpoint, AuthPlugin, AuthScheme, TokenSource } from './auth/scheme';
+export type { Clock } from './core/clock';
+export type { Duration } from './core/duration';
+export { TapyrSimError } from './core/errors';
+export type { PlainReply, PlainRequest } from './core/http';
+export type { JobTemplateDocument } from './documents/kinds/job';
+export type { ProviderDocument } from './documents/kinds/provider';
+export type { ResponseFunction } from './documents/kinds/response-function';
+export type { ScenarioDocument, ScenarioSpec, ScenarioStep } from './documents/kinds/scenario';
+export type { SimulationDocument } from './documents/kinds/simulation';
+export { DocumentError, type Problem } from './documents/problems';
+export type { ProviderDocuments } from './documents/provider-package';
+export { createFakeClock, type FakeClock, type RunOptions } from './fake-clock/fake-clock';
+export type { ListenOptions, SimulatorServer } from './simulator/doors/server';
+export type { SimulatorOptions } from './simulator/options';
+export { createSimulator, type Simulator } from './simulator/simulator';
+export type { SimulatorStatus } from './simulator/status';
+export type { SweepFault } from './sweep/catalogue';
+export { formatSweep } from './sweep/format-sweep';
+export { sweep, type SweepOptions, type SweepResult } from './sweep/sweep';
+export type { JournalEntry, Outcome } from './verdict/exchange';
+export { type Finding, type FindingFilter, FindingsError, type Rule } from './verdict/finding';

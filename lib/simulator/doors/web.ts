@@ -1,0 +1,106 @@
+// What `sim.fetch` and the MSW handlers share: a web Request in, a web Response out.
+import { STATUS_CODES } from 'node:http';
+import { BOUNDS } from '../../core/bounds';
+import { readCapped } from '../../core/capped-body';
+import { forbidsBody, type PlainReply, type PlainRequest } from '../../core/http';
+import { nextTurn } from '../../core/real-time';
+import type { Interruption } from '../call';
+import { type Core, type Delivery, tooLarge } from '../core';
+
+export interface WebRequest {
+  url: URL;
+  method: string;
+  headers: Record<string, string>;
+  /** Undefined when it is past the limit. */
+  body: string | undefined;
+  signal: AbortSignal | undefined;
+}
+
+export function headersOf(headers: Headers): Record<string, string> {
+  const record: Record<string, string> = {};
+  for (const [name, value] of headers) record[name] = value;
+  return record;
+}
+
+export async function readRequest(
+  request: Request,
+  url = new URL(request.url),
+): Promise<WebRequest> {
+  const { method, signal } = request;
+  const read = request.body && (await readCapped(request.body, BOUNDS.requestBodyBytes));
+  const body = read?.truncated ? undefined : (read?.bytes.toString() ?? '');
+  return { url, method, headers: headersOf(request.headers), body, signal };
+}
+
+export function connectionReset(message: string): TypeError {
+  const cause = Object.assign(new Error('the simulator closed the connection'), {
+    code: 'ECONNRESET',
+  });
+  return new TypeError(message, { cause });
+}
+
+/** Resolves to undefined for a dropped connection, and rejects as fetch does when the signal aborts. */
+export async function respond(
+  core: Core,
+  { url, method, headers, body, signal }: WebRequest,
+): Promise<Response | undefined> {
+  signal?.throwIfAborted();
+  const request = {
+    method,
+    origin: url.origin,
+    path: url.pathname,
+    query: url.searchParams,
+    headers,
+    body: body ?? '',
+  };
+  const delivery = await (body === undefined ? tooLarge() : core.receive(request, signal));
+
+  // Bad news takes a real turn. Requests that the client has already started arrive meanwhile, and
+  // are known to be innocent; and a client that retries in a tight loop cannot freeze the process.
+  if (!delivery.isRoutine) await nextTurn();
+  delivery.delivered();
+  signal?.throwIfAborted();
+  return delivery.reply && toResponse(core, request, delivery, signal);
+}
+
+function toResponse(
+  core: Core,
+  request: PlainRequest,
+  delivery: Delivery,
+  signal?: AbortSignal,
+): Response {
+  const reply = delivery.reply!;
+  const { status, headers } = reply;
+  const init = { status, statusText: STATUS_CODES[status], headers };
+  if (request.method === 'HEAD' || forbidsBody(status)) return new Response(null, init);
+  if (!delivery.interruption) return new Response(reply.body, init);
+  return new Response(interruptedBody(core, request, reply, delivery.interruption, signal), init);
+}
+
+function interruptedBody(
+  core: Core,
+  request: PlainRequest,
+  reply: PlainReply,
+  interruption: Interruption,
+  signal: AbortSignal | undefined,
+): ReadableStream<Uint8Array> {
+  const bytes = new TextEncoder().encode(reply.body);
+  reply.headers['content-length'] = String(bytes.length);
+  const cancellation = new AbortController();
+  const stop = signal ? AbortSignal.any([signal, cancellation.signal]) : cancellation.signal;
+
+  return new ReadableStream({
+    start: (stream) => stream.enqueue(bytes.subarray(0, interruption.afterBytes)),
+    async pull(stream) {
+      if (interruption.kind === 'cut') {
+        // An error empties the stream's queue, so let every reader take the first part before it.
+        await nextTurn();
+        throw connectionReset('terminated');
+      }
+      await core.stall(interruption, request, stop);
+      stream.enqueue(bytes.subarray(interruption.afterBytes));
+      stream.close();
+    },
+    cancel: () => cancellation.abort(),
+  });
+}

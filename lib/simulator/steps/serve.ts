@@ -1,0 +1,86 @@
+import { messageOf } from '../../core/errors';
+import { fingerprint } from '../../core/hash';
+import { jsonReply, type PlainReply } from '../../core/http';
+import type { PageOddity } from '../../documents/kinds/scenario';
+import { FixtureError } from '../../fixtures/fixture-error';
+import { ObjectNotFound } from '../../fixtures/helpers';
+import type { Page } from '../../pagination/page';
+import { BadPageRequest, type PageRequest } from '../../pagination/page-request';
+import type { PageMark } from '../../verdict/exchange';
+import type { Call } from '../call';
+import type { ServedRoute } from '../served-route';
+import type { World } from '../world';
+import { refundNotModified } from './admit';
+
+/** Answers from the route's fixture. */
+export function serve(
+  world: World,
+  call: Call,
+  route: ServedRoute,
+  oddity: PageOddity | undefined,
+): Call {
+  const { request, phase, asked } = call;
+  const occasion = {
+    request,
+    vars: call.entry.vars,
+    now: (phase.dataFrozenAt ?? call.now) + phase.skewMs,
+    limits: () => world.limitHeaders.statesFor(call),
+  };
+  const replaced = phase.fixtures.findLast(
+    ([name]) => name === route.name || name === route.route.path,
+  );
+
+  let served: ReturnType<ServedRoute['serve']>;
+  try {
+    served = route.serve({ occasion, asked, oddity, fixturePath: replaced?.[1] });
+  } catch (error) {
+    if (error instanceof ObjectNotFound)
+      return call.end('not_found', world.answers.failure('objectNotFound', request));
+    return failFixture(
+      call,
+      error instanceof FixtureError ? error : new FixtureError(route.name, messageOf(error)),
+    );
+  }
+  if (served instanceof BadPageRequest) {
+    const { param, message, isCursor } = served;
+    return call.end(
+      'bad_request',
+      world.answers.failure(isCursor ? 'badCursor' : 'badRequest', request, { param, message }),
+    );
+  }
+
+  const { reply, page } = served;
+  if (page) call.notes.page = markOfPage(call, page);
+  if (route.hasEtag && reply.status === 200) applyEtag(world, call, reply);
+  return call.end(reply.status === 404 ? 'not_found' : 'served', reply);
+}
+
+function failFixture(call: Call, { message, file, line, reason }: FixtureError): Call {
+  call.entry.cause = message;
+  return call.end(
+    'fixture_error',
+    jsonReply(500, { error: 'fixture_failed', message, file, line, cause: reason }),
+  );
+}
+
+/** The same for every page that one caller reads of one list. */
+export function listKeyOf(call: Call, { filters }: PageRequest): string {
+  return `${call.requester!.account} ${call.request.path}?${filters}`;
+}
+
+function markOfPage(call: Call, { start, end, total, context }: Page): PageMark {
+  const linksToLast = context.style.link?.relations.includes('last') ?? false;
+  return { list: listKeyOf(call, context.asked), start, received: { end, total, linksToLast } };
+}
+
+function applyEtag(world: World, call: Call, reply: PlainReply): void {
+  const { method, headers } = call.request;
+  if (method !== 'GET' && method !== 'HEAD') return;
+  const etag = `"${fingerprint(reply.body)}"`;
+  reply.headers.etag = etag;
+
+  const known = headers['if-none-match']?.split(',').map((tag) => tag.trim().replace(/^W\//, ''));
+  if (!known?.includes(etag) && !known?.includes('*')) return;
+  reply.status = 304;
+  refundNotModified(world, call);
+}

@@ -1,0 +1,113 @@
+import { follows, type Moment, type PageMark } from '../exchange';
+
+/** Items from `start` up to `end` that the client received. */
+interface Stretch {
+  start: number;
+  end: number;
+  /** The request for its first page. */
+  opener: Moment;
+}
+
+export interface Hole {
+  start: number;
+  end: number;
+  failure: Moment | undefined;
+  /** The request that went on past it. */
+  beyond: Moment;
+}
+
+const MOST_TRACKED = 64;
+
+/** One pass of a client through one list. */
+export class Crawl {
+  total: number | undefined;
+  reachedEnd = false;
+  private linksToLast = false;
+  /** Sorted, and apart from each other. */
+  private stretches: Stretch[] = [];
+  private readonly failures = new Map<number, Moment>();
+  /** How many more times each page may be fetched: once for each time that a page led to it. */
+  private readonly invitations = new Map<number, number>();
+  private repeats: Moment[] = [];
+
+  constructor(public latest: Moment) {}
+
+  fail(start: number, moment: Moment): void {
+    this.latest = moment;
+    if (this.failures.size < MOST_TRACKED) this.failures.set(start, moment);
+  }
+
+  /** Returns the run of requests, up to this one, that brought nothing new. */
+  receive(
+    start: number,
+    page: NonNullable<PageMark['received']>,
+    moment: Moment,
+  ): readonly Moment[] {
+    const isPastEnd = start >= page.total && this.reachedEnd;
+    const wasInvited = this.takeInvitation(start);
+    if (!isPastEnd && (wasInvited || !this.covers(start))) {
+      this.repeats = [];
+      this.invite(page.end, start);
+    } else if (follows(this.repeats.at(-1) ?? this.latest, moment)) {
+      this.repeats = [...this.repeats.slice(-MOST_TRACKED), moment];
+    } else if (start === 0) {
+      this.invite(page.end, start);
+    }
+
+    if (page.end > start && this.stretches.length < MOST_TRACKED)
+      this.cover({ start, end: page.end, opener: moment });
+    this.total = page.total;
+    this.linksToLast = page.linksToLast;
+    this.reachedEnd ||= page.end >= page.total;
+    this.latest = moment;
+    return this.repeats;
+  }
+
+  covers(offset: number): boolean {
+    return this.stretches.some(({ start, end }) => start <= offset && offset < end);
+  }
+
+  /** The first items that the client went past without receiving them. */
+  hole(): Hole | undefined {
+    for (const [start, failure] of this.failures) {
+      const next = this.stretches.find((stretch) => stretch.start > start);
+      const wentOn =
+        next && (next.opener.entry.id > failure.entry.id || this.stretches[0] !== next);
+      if (wentOn && !this.covers(start))
+        return { start, end: next.start, failure, beyond: next.opener };
+    }
+    const [first, second] = this.stretches;
+    if (first?.start !== 0 || !second) return undefined;
+    const jumpedToLast = this.linksToLast && second.end === this.total;
+    return jumpedToLast
+      ? undefined
+      : { start: first.end, end: second.start, failure: undefined, beyond: second.opener };
+  }
+
+  private invite(next: number, from: number): void {
+    if (next === from) return;
+    if (this.invitations.size >= MOST_TRACKED) this.invitations.clear();
+    this.invitations.set(next, (this.invitations.get(next) ?? 0) + 1);
+  }
+
+  private takeInvitation(start: number): boolean {
+    const count = this.invitations.get(start) ?? 0;
+    if (count > 1) this.invitations.set(start, count - 1);
+    else this.invitations.delete(start);
+    return count > 0;
+  }
+
+  private cover(added: Stretch): void {
+    const apart: Stretch[] = [];
+    let merged = added;
+    for (const stretch of this.stretches) {
+      if (stretch.end < merged.start || stretch.start > merged.end) apart.push(stretch);
+      else
+        merged = {
+          ...(stretch.start <= merged.start ? stretch : merged),
+          end: Math.max(stretch.end, merged.end),
+        };
+    }
+    this.stretches = [...apart, merged].sort((left, right) => left.start - right.start);
+  }
+}
