@@ -1,0 +1,39 @@
+import { looksSecret } from '../core/secret-names';
+import type { Identity } from '../documents/kinds/identities';
+import { type CapturedRequest, type Mutator, sortIdentities } from './plan';
+import type { OutboundRequest } from './response';
+
+/** The sample without what looks like a credential, or stands where an identity puts one. */
+function anonymous(
+  { method, url, headers = {}, body }: CapturedRequest,
+  identities: readonly Identity[],
+): OutboundRequest {
+  const taken = identities
+    .flatMap((identity) => Object.keys(identity.headers ?? {}))
+    .map((name) => name.toLowerCase());
+  const kept = Object.entries(headers).filter(
+    ([name]) => !looksSecret(name) && !taken.includes(name.toLowerCase()),
+  );
+
+  const target = new URL(url);
+  target.username = target.password = '';
+  for (const name of [...target.searchParams.keys()].filter(looksSecret))
+    target.searchParams.delete(name);
+  return { method, url: target.href, headers: Object.fromEntries(kept), body };
+}
+
+/** Sends the request once as each identity, in place of whoever it was captured from. */
+export const asEachIdentity: Mutator = {
+  name: 'as-identity',
+  mutate: (sample, identities) =>
+    sortIdentities(identities).map((identity) => ({
+      request: anonymous(sample, identities),
+      identity,
+    })),
+};
+
+/** Sends the request with no credentials at all. */
+export const withoutCredentials: Mutator = {
+  name: 'no-credentials',
+  mutate: (sample, identities) => [{ request: anonymous(sample, identities) }],
+};
