@@ -30,7 +30,7 @@ const LAYERS = {
   sweep: [...SERVER_PARTS, 'fake-clock', 'simulator'],
   replay: ['documents'],
   collector: CLIENT_PARTS,
-  contract: [...CLIENT_PARTS, 'fake-clock', 'simulator', 'collector'],
+  contract: [...CLIENT_PARTS, 'fixtures', 'fake-clock', 'simulator', 'collector'],
   record: [...CLIENT_PARTS, 'collector'],
   scaffold: ['documents', 'contract', 'record', 'fixtures', 'pagination'],
   fidelity: [...CLIENT_PARTS, 'record'],

@@ -1,1 +1,5 @@
-export {};
+export { type Collector, type CollectorOptions, createCollector } from './collector/collector';
+export type { Sample } from './collector/samples';
+export type { CollectorResult, JobRun } from './collector/tally';
+export { type LintOptions, lintProvider, type LintSummary } from './contract/lint';
+export type { AccountDocument, JobDocument } from './documents/kinds/job';

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { codeOf, messageOf } from '../core/errors';
 import { PACKAGE_ROOT } from '../core/package-root';
 import { readTextFile } from '../core/text-file';
+import { addProviderCommand } from './provider-command';
 import { addSchemaCommand } from './schema-command';
 import { addSimCommand } from './sim-command';
 
@@ -24,6 +25,7 @@ export async function main(argv: string[]): Promise<number> {
       '\nStart with: tapyr-sim --provider example-sim\nIts options:  tapyr-sim sim --help',
     );
   addSimCommand(program);
+  addProviderCommand(program);
   addSchemaCommand(program);
 
   try {

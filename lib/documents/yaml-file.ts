@@ -23,14 +23,21 @@ export function readYamlFile(
   problems: Problem[],
   options: { maxBytes?: number; rewrite?: (text: string) => string } = {},
 ): Located<unknown>[] {
-  let text: string;
+  const text = readOrReport(file, problems, options.maxBytes ?? BOUNDS.documentBytes);
+  return text === undefined ? [] : parseYaml(options.rewrite?.(text) ?? text, file, problems);
+}
+
+export function readOrReport(
+  file: string,
+  problems: Problem[],
+  maxBytes?: number,
+): string | undefined {
   try {
-    text = readTextFile(file, options.maxBytes ?? BOUNDS.documentBytes);
+    return readTextFile(file, maxBytes);
   } catch (error) {
     problems.push({ file, message: messageOf(error).slice(`${file}: `.length) });
-    return [];
+    return undefined;
   }
-  return parseYaml(options.rewrite?.(text) ?? text, file, problems);
 }
 
 function parseYaml(text: string, file: string, problems: Problem[]): Located<unknown>[] {

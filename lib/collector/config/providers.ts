@@ -1,0 +1,91 @@
+import { findProvider } from '../../documents/catalog';
+import { checkJobDefinition } from '../../documents/checks/job-definition';
+import { checkProvider } from '../../documents/checks/provider';
+import type { JobTemplateDocument } from '../../documents/kinds/job';
+import type { ProviderDocument } from '../../documents/kinds/provider';
+import type { Located, Place } from '../../documents/place';
+import {
+  checkDistinctNames,
+  type ClientDocuments,
+  readClientDocuments,
+} from '../../documents/provider-package';
+import {
+  type CompiledDefinition,
+  compileDefinition,
+  type CompiledProvider,
+  compileProvider,
+} from './compile';
+
+export interface Template {
+  definition: CompiledDefinition;
+  defaultInterval: string | undefined;
+  place: Place;
+}
+
+export interface KnownProvider extends CompiledProvider {
+  templates: Map<string, Template>;
+}
+
+/** Compiles a provider with all of its templates, whether or not a job uses them. */
+export function compileClientDocuments({
+  provider,
+  templates,
+}: ClientDocuments): KnownProvider | undefined {
+  if (!provider) return undefined;
+  let known: KnownProvider | undefined;
+  provider.place.check(() => (known = { ...compileProvider(provider), templates: new Map() }));
+  for (const { value, place } of templates) {
+    place.check(() => {
+      const definition = compileDefinition(value.spec, place.at('spec'), known!);
+      known!.templates.set(value.metadata.name, {
+        definition,
+        defaultInterval: value.spec.defaultInterval,
+        place: place.at('spec'),
+      });
+    });
+  }
+  return known;
+}
+
+/** The providers that a config can name: its own, then those on the provider path, then the built-in. */
+export class Providers {
+  private readonly known = new Map<string, KnownProvider | undefined>();
+
+  constructor(
+    private readonly ownProviders: Located<ProviderDocument>[],
+    private readonly ownTemplates: Located<JobTemplateDocument>[],
+    private readonly providerPath: readonly string[],
+  ) {
+    checkDistinctNames(ownProviders);
+    for (const provider of ownProviders) checkProvider(provider);
+    for (const { value, place } of ownTemplates) {
+      place.check(() => this.get(value.spec.provider, place.at('spec', 'provider')));
+    }
+  }
+
+  /** Undefined for a provider that is unknown or broken, which has then been reported. */
+  get(name: string, place: Place): KnownProvider | undefined {
+    if (!this.known.has(name))
+      this.known.set(
+        name,
+        place.attempt(() => this.load(name, place)),
+      );
+    return this.known.get(name);
+  }
+
+  private load(name: string, place: Place): KnownProvider | undefined {
+    const own = this.ownProviders.find(({ value }) => value.metadata.name === name);
+    const { provider, templates } = own
+      ? { provider: own, templates: [] }
+      : readClientDocuments(findProvider(name, this.providerPath), place.source.problems);
+    if (!provider) return undefined;
+
+    // Later templates win, so a user's own hides the package's of the same name.
+    const added = this.ownTemplates.filter(({ value }) => value.spec.provider === name);
+    const names = [...templates, ...added].map(({ value }) => value.metadata.name);
+    checkDistinctNames(added);
+    for (const { value, place: at } of added)
+      checkJobDefinition(value.spec, at.at('spec'), provider.value.spec, names);
+    return compileClientDocuments({ provider, templates: [...templates, ...added] });
+  }
+}

@@ -1,0 +1,67 @@
+import { TapyrSimError } from '../core/errors';
+import { mapValues } from '../core/json';
+import { compareText } from '../core/order';
+import type { Bindings } from '../expressions/expression';
+import { asNumber, typeOf } from '../expressions/values';
+import type { CompiledMetric } from './config/compile';
+import { scalarText } from './requests';
+
+export interface Sample {
+  name: string;
+  type: 'gauge' | 'counter';
+  help?: string;
+  labels: Record<string, string>;
+  value: number;
+  /** In epoch milliseconds, when the mapping gives one. */
+  timestamp?: number;
+}
+
+/** `overrides` are the labels of the job, the target and the account, which beat the mapping's. */
+export function sampleOf(
+  metric: CompiledMetric,
+  bindings: Bindings,
+  overrides: Record<string, string>,
+): Sample | undefined {
+  if (metric.skipIf && isTrue(metric.skipIf(bindings), `skipIf of ${metric.name}`))
+    return undefined;
+  const result = metric.value(bindings);
+  if (result === undefined) return undefined;
+  const value = asNumber(result);
+  if (value === undefined) {
+    const wayOut = result === null ? 'use default() or skipIf' : 'use toFloat()';
+    throw new TapyrSimError(
+      `the value of ${metric.name} is a ${typeOf(result)}, not a number; ${wayOut}`,
+    );
+  }
+
+  const mapped = mapValues(metric.labels, (label, name) =>
+    scalarText(label(bindings), `the label ${name} of ${metric.name}`),
+  );
+  const labels = Object.entries({ ...mapped, ...overrides }).filter(([, text]) => text !== '');
+  const sample: Sample = {
+    name: metric.name,
+    type: metric.type,
+    labels: Object.fromEntries(labels),
+    value,
+  };
+  if (metric.help !== undefined) sample.help = metric.help;
+  const seconds = asNumber(metric.timestamp?.(bindings));
+  if (seconds !== undefined) sample.timestamp = Math.round(seconds * 1000);
+  return sample;
+}
+
+export function isTrue(value: unknown, what: string): boolean {
+  if (typeof value !== 'boolean')
+    throw new TapyrSimError(`${what} gives a ${typeOf(value)}, and must give a bool`);
+  return value;
+}
+
+/** A sample's name and sorted labels, as Prometheus writes them. */
+export function seriesOf({ name, labels }: Pick<Sample, 'name' | 'labels'>): string {
+  const pairs = Object.entries(labels)
+    .sort(([left], [right]) => compareText(left, right))
+    .map(
+      ([label, value]) => `${label}="${value.replace(/[\\"]/g, '\\$&').replaceAll('\n', '\\n')}"`,
+    );
+  return pairs.length === 0 ? name : `${name}{${pairs.join(',')}}`;
+}
