@@ -14,5 +14,5 @@ export function readEnvFile(file: string, problems: Problem[]): Record<string, s
     problems.push({ file, line: index + 1, column: 1, message: 'write each line as KEY=VALUE' });
     return [];
   });
-  return Object.fromEntries(variables) as Record<string, string>;
+  return Object.fromEntries(variables);
 }

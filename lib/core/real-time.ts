@@ -2,7 +2,7 @@ import * as timers from 'node:timers';
 
 // Taken at load, before a fake clock (ours or a test runner's) can replace them.
 const { setImmediate, setTimeout } = timers;
-const { uptime } = process;
+const uptime = process.uptime.bind(process);
 
 /** Resolves after every pending promise callback, and after a round of I/O. */
 export function nextTurn(): Promise<void> {

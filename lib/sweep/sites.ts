@@ -1,4 +1,3 @@
-import type { Method } from '../documents/kinds/common';
 import type { RequestChoice } from '../documents/kinds/scenario';
 import type { Route } from '../documents/kinds/simulation';
 import type { JournalEntry, Outcome } from '../verdict/exchange';
@@ -39,7 +38,7 @@ function siteOf(entry: JournalEntry, entries: JournalEntry[], routes: readonly R
   const upToIt = entries.filter((other) => other.id <= entry.id && routeOf(other) === route);
   const counting = (...stopped: Outcome[]): RequestChoice => ({
     routes: [route.path],
-    methods: [route.method ?? ('GET' as Method)],
+    methods: [route.method ?? 'GET'],
     nth: upToIt.filter(({ outcome }) => !stopped.includes(outcome)).length,
   });
   return {
