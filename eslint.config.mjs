@@ -33,7 +33,7 @@ const LAYERS = {
   contract: [...CLIENT_PARTS, 'fixtures', 'fake-clock', 'simulator', 'collector'],
   record: [...CLIENT_PARTS, 'collector'],
   scaffold: ['documents', 'contract', 'record', 'fixtures', 'pagination'],
-  fidelity: [...CLIENT_PARTS, 'record'],
+  fidelity: [...CLIENT_PARTS, 'record', 'fake-clock', 'simulator'],
 };
 
 const layerRules = Object.entries(LAYERS).map(([folder, allowed]) => {

@@ -1,4 +1,5 @@
 import { SECOND_MS } from '../core/duration';
+import { isEpochSeconds } from '../core/http';
 import type { AccountSpec } from '../documents/kinds/job';
 import type { Limit } from '../documents/kinds/provider';
 import { Budget, type Claim, holdSlots, longestWait, spend } from './budget';
@@ -28,9 +29,6 @@ export interface Delay {
   /** Undefined while the request waits for another to end. */
   waitMs: number | undefined;
 }
-
-/** Reset headers hold seconds or an epoch, and no wait is this many seconds long. */
-const SMALLEST_EPOCH = 1e9;
 
 /** The limits that all of a provider's accounts count together. A server sets `auto` per account. */
 export function sharedBudgetOf(limits: readonly Limit[]): Budget {
@@ -158,7 +156,7 @@ function numberIn(text: string | undefined): number | undefined {
 
 /** An epoch is read against the server's own Date, since its clock may differ from ours. */
 function resetTimeOf(reset: number, date: string | undefined, now: number): number {
-  if (reset < SMALLEST_EPOCH) return now + reset * SECOND_MS;
+  if (!isEpochSeconds(reset)) return now + reset * SECOND_MS;
   const skewMs = Date.parse(date ?? '') - now;
   return reset * SECOND_MS - (Math.abs(skewMs) > SECOND_MS ? skewMs : 0);
 }

@@ -2,7 +2,7 @@ import type { Target } from '../simulator/call';
 import type { World } from '../simulator/world';
 
 /** Single quotes keep everything as text, except the one variable that is meant to expand. */
-function shellWord(text: string): string {
+export function shellWord(text: string): string {
   return `'${text.replaceAll("'", "'\\''").replaceAll('$TOKEN', `'"$TOKEN"'`)}'`.replace(
     /"''$/,
     '"',

@@ -4,6 +4,8 @@ import { codeOf, messageOf } from '../core/errors';
 import { PACKAGE_ROOT } from '../core/package-root';
 import { readTextFile } from '../core/text-file';
 import { addProviderCommand } from './provider-command';
+import { addRecordCommand } from './record-command';
+import { addReplayCommand } from './replay-command';
 import { addSchemaCommand } from './schema-command';
 import { addSimCommand } from './sim-command';
 
@@ -26,6 +28,8 @@ export async function main(argv: string[]): Promise<number> {
     );
   addSimCommand(program);
   addProviderCommand(program);
+  addRecordCommand(program);
+  addReplayCommand(program);
   addSchemaCommand(program);
 
   try {

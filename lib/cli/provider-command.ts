@@ -4,6 +4,7 @@ import { listProviders, openProvider } from '../documents/catalog';
 import { scenarioNames } from '../scenario/select-scenario';
 import { authPluginOption, providerPathOption } from './arguments';
 import { importAuthPlugins } from './auth-plugins';
+import { shellWord } from './curl-line';
 
 export function addProviderCommand(program: Command): void {
   const provider = program
@@ -26,6 +27,20 @@ export function addProviderCommand(program: Command): void {
         ];
       });
       console.log(formatTable([['provider', 'version', 'auth', 'scenarios'], ...rows]));
+    });
+
+  provider
+    .command('init')
+    .description('write a small package that runs at once, or one that serves a recording')
+    .argument('<dir>', 'a new or empty folder, which also names the provider')
+    .option('--from-recording <dir>', 'a folder that `record` wrote')
+    .action(async (directory: string, { fromRecording }: { fromRecording?: string }) => {
+      const { initProvider } = await import('../scaffold/init');
+      const warn = (message: string): void => console.error(`warning: ${message}`);
+      const name = await initProvider(directory, { fromRecording, warn });
+      const path = /^\.|[\\/]/.test(directory) ? directory : `./${directory}`;
+      const word = /^[\w./-]+$/.test(path) ? path : shellWord(path);
+      console.log(`Wrote the provider ${name}. Serve it with: npx tapyr-sim --provider ${word}`);
     });
 
   provider

@@ -92,3 +92,8 @@ export function parseRetryAfter(value: string | undefined, now: number): number 
   const date = HTTP_DATE.test(text) ? Date.parse(text) : NaN;
   return Number.isNaN(date) ? undefined : Math.max(0, date - now);
 }
+
+/** A reset header holds seconds to wait or a Unix time, and no wait is a billion seconds long. */
+export function isEpochSeconds(reset: number): boolean {
+  return reset >= 1e9;
+}

@@ -23,9 +23,12 @@ export function wordsOf(name: string): string[] {
     .filter(Boolean);
 }
 
+export function describesOnly(name: string): boolean {
+  return DESCRIBING_WORDS.has(wordsOf(name).at(-1) ?? '');
+}
+
 /** Whether a key, header or parameter of this name is likely to hold a credential. */
 export function looksSecret(name: string): boolean {
-  const words = wordsOf(name);
-  if (DESCRIBING_WORDS.has(words.at(-1) ?? '')) return false;
-  return words.some((word) => SECRET_WORD.test(word) || SECRET_WORDS.has(word));
+  const isSecretWord = (word: string): boolean => SECRET_WORD.test(word) || SECRET_WORDS.has(word);
+  return !describesOnly(name) && wordsOf(name).some(isSecretWord);
 }

@@ -47,7 +47,9 @@ export function asText(value: unknown): string | undefined {
   if (type === 'list' || type === 'map') return undefined;
   if (type === 'null') return '';
   if (type === 'timestamp') return formatTime(RFC3339_NANO, value as Date);
-  return type === 'duration' ? `${Number(value) / 1000}s` : String((value as object).valueOf());
+  return type === 'duration'
+    ? `${Number(value) / 1000}s`
+    : String((value as { valueOf(): string | number }).valueOf());
 }
 
 /** A bool is 1 or 0, and times and durations are seconds. Undefined for anything else. */

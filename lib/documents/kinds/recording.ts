@@ -67,7 +67,7 @@ export interface RecordedPage {
   method: Method;
   path: Path;
   vars: Record<string, string>;
-  query: Record<string, string>;
+  query: Record<string, string | string[]>;
   /** A POST's body. */
   body?: string;
   status: Count;

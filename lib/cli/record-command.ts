@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { authPluginOption, collect, providerPathOption } from './arguments';
+import { importAuthPlugins } from './auth-plugins';
+
+interface RecordFlags {
+  config: string[];
+  job: string[];
+  out: string;
+  anonymize?: string;
+  providerPath?: string[];
+  authPlugin?: string[];
+}
+
+export function addRecordCommand(program: Command): void {
+  program
+    .command('record')
+    .description('run jobs once against a real API, and write its answers, anonymized')
+    .requiredOption(
+      '--config <path>',
+      'a folder or file with Account and Job documents (repeatable)',
+      collect,
+    )
+    .requiredOption(
+      '--job <name>',
+      'a job to record; its parents are recorded too (repeatable)',
+      collect,
+    )
+    .requiredOption('--out <dir>', 'a new or empty folder')
+    .option('--anonymize <file>', 'more rules and exceptions')
+    .addOption(providerPathOption())
+    .addOption(authPluginOption())
+    .action(async ({ job: jobs, authPlugin, ...flags }: RecordFlags) => {
+      const { record } = await import('../record/record');
+      const authPlugins = await importAuthPlugins(authPlugin);
+      const { files, failures, warnings } = await record({
+        ...flags,
+        jobs,
+        authPlugins,
+        log: console.error,
+      });
+
+      for (const warning of warnings) console.error(`warning: ${warning}`);
+      for (const failure of failures) console.error(`failed: ${failure}`);
+      console.log(
+        `Answers written to ${flags.out}: ${files}. Read ${join(flags.out, 'report.txt')} and the files before you share them.`,
+      );
+      if (failures.length > 0) process.exitCode = 1;
+    });
+}

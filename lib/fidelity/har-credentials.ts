@@ -1,0 +1,66 @@
+import { parseCookies } from '../core/http';
+import { formatTree, type JsonTree, scalarOf, tryParseTree } from '../core/json-tree';
+import { looksSecret } from '../core/secret-names';
+import { Secrets } from '../core/secrets';
+
+export interface NamedValue {
+  name: string;
+  value: string;
+}
+
+/** A shorter value, such as a cookie that holds "1", would be found in every URL. */
+const SHORTEST_CREDENTIAL = 8;
+
+/** The credentials in a HAR file, so that none is sent on under another name. */
+export class HarCredentials {
+  private readonly secrets = new Secrets();
+  private spellings: string[] | undefined;
+
+  learn(pairs: readonly NamedValue[], body: string | undefined): void {
+    for (const { name, value } of pairs.filter((pair) => looksSecret(pair.name))) {
+      const cookies = parseCookies(/^set-/i.test(name) ? value.split(';')[0] : value);
+      for (const part of [value, ...value.split(' '), ...cookies.values()]) this.add(part);
+    }
+    const tree = body === undefined ? undefined : tryParseTree(body);
+    if (tree !== undefined) this.learnFrom(tree, false);
+  }
+
+  isIn(text: string): boolean {
+    this.spellings ??= this.secrets.all();
+    return this.spellings.some((secret) => text.includes(secret));
+  }
+
+  isSafe({ name, value }: NamedValue): boolean {
+    return !looksSecret(name) && !this.isIn(value);
+  }
+
+  /** A JSON or form body without its credentials. Any other body cannot be cleaned, and gives undefined. */
+  cleanBody(body: string, contentType = ''): string | undefined {
+    const tree = tryParseTree(body);
+    if (tree !== undefined) return formatTree(this.cleanTree(tree));
+    if (!contentType.includes('urlencoded')) return undefined;
+    return new URLSearchParams(
+      [...new URLSearchParams(body)].filter(([name, value]) => this.isSafe({ name, value })),
+    ).toString();
+  }
+
+  private cleanTree(tree: JsonTree): JsonTree {
+    if (Array.isArray(tree)) return tree.map((element) => this.cleanTree(element));
+    if (!(tree instanceof Map)) return this.isIn(scalarOf(tree) ?? '') ? null : tree;
+    const kept = [...tree].filter(([key]) => !looksSecret(key) && !this.isIn(key));
+    return new Map(kept.map(([key, value]) => [key, this.cleanTree(value)]));
+  }
+
+  private learnFrom(tree: JsonTree, isSecret: boolean): void {
+    if (Array.isArray(tree)) tree.forEach((element) => this.learnFrom(element, isSecret));
+    else if (tree instanceof Map)
+      tree.forEach((value, key) =>
+        this.learnFrom(value, /token|secret|password/i.test(key) && looksSecret(key)),
+      );
+    else if (isSecret) this.add(scalarOf(tree) ?? '');
+  }
+
+  private add(value: string): void {
+    if (value.length >= SHORTEST_CREDENTIAL) this.secrets.add(value);
+  }
+}

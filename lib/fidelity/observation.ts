@@ -1,0 +1,104 @@
+import { isEpochSeconds } from '../core/http';
+import { type JsonTree, tryParseTree } from '../core/json-tree';
+import { mapValues } from '../core/json';
+import { type ReplayResponse, textOf } from '../replay/response';
+import { compareShapes, type Shape, shapeOf } from './shape';
+
+/** What is compared of an answer. It holds none of the body's values. */
+export interface Observation {
+  /** 0 when there was no answer. */
+  status: number;
+  error?: string;
+  inconclusive?: boolean;
+  /** The form of each rate-limit header, or its value where that is a fixed limit. */
+  headers: Record<string, string>;
+  /** Absent when the body is not known, or not whole. */
+  body?: Shape | 'not JSON';
+}
+
+export type HeaderFilter = (name: string) => boolean;
+
+export const isRateLimitHeader: HeaderFilter = (name) =>
+  /rate-?limit|quota|^retry-after$/.test(name);
+
+function formOf(name: string, value: string): string {
+  if (!/^\d+(\.\d+)?$/.test(value)) return Number.isNaN(Date.parse(value)) ? 'text' : 'a date';
+  if (/-(limit|max)(-|$)/.test(name.replace(/rate-?limit/, 'rate'))) return value;
+  return isEpochSeconds(Number(value)) ? 'an epoch' : 'a number';
+}
+
+export function observe(
+  status: number,
+  headers: Record<string, string>,
+  body: JsonTree | undefined,
+  isCompared: HeaderFilter,
+): Observation {
+  const compared = Object.fromEntries(Object.entries(headers).filter(([name]) => isCompared(name)));
+  return {
+    status,
+    headers: mapValues(compared, (value, name) => formOf(name, value)),
+    body: body === undefined ? undefined : shapeOf([body]),
+  };
+}
+
+export function observeResponse(response: ReplayResponse, isCompared: HeaderFilter): Observation {
+  const { status, error, inconclusive, truncated, size } = response;
+  const isWhole = size > 0 && !truncated;
+  const body = isWhole ? tryParseTree(textOf(response)) : undefined;
+  const observation = observe(
+    status,
+    mapValues(response.headers, (values) => values[0]!),
+    body,
+    isCompared,
+  );
+  return {
+    ...observation,
+    body: isWhole ? (observation.body ?? 'not JSON') : undefined,
+    error,
+    inconclusive,
+  };
+}
+
+export function describeStatus({ status, inconclusive }: Observation): string {
+  if (inconclusive) return 'inconclusive';
+  return status === 0 ? 'no answer' : String(status);
+}
+
+export interface Difference {
+  kind: 'status' | 'header' | 'shape';
+  message: string;
+}
+
+export function compareObservations(
+  left: Observation,
+  right: Observation,
+  names: readonly [string, string],
+): Difference[] {
+  const both = (one: string, other: string): string =>
+    `${one} in ${names[0]}, and ${other} in ${names[1]}`;
+  if (left.status !== right.status || left.status === 0) {
+    const [one, other] = [left, right].map(
+      (side) => describeStatus(side) + (side.error ? ` (${side.error})` : ''),
+    );
+    return [{ kind: 'status', message: `the status is ${both(one!, other!)}` }];
+  }
+  const headers = [...new Set([...Object.keys(left.headers), ...Object.keys(right.headers)])]
+    .filter((name) => left.headers[name] !== right.headers[name])
+    .map(
+      (name) =>
+        `${name} is ${both(left.headers[name] ?? 'absent', right.headers[name] ?? 'absent')}`,
+    );
+
+  let shapes: string[] = [];
+  if (typeof left.body === 'object' && typeof right.body === 'object')
+    shapes = compareShapes(left.body, right.body, names);
+  else if (left.body && right.body && left.body !== right.body) {
+    shapes = [
+      `the body is ${left.body === 'not JSON' ? both('not JSON', 'JSON') : both('JSON', 'not JSON')}`,
+    ];
+  }
+  return [
+    ...headers.map((message) => ({ kind: 'header' as const, message })),
+    ...shapes.map((message) => ({ kind: 'shape' as const, message })),
+  ];
+}

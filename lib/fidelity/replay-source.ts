@@ -1,0 +1,145 @@
+import { basename, dirname } from 'node:path';
+import type { AuthPlugin } from '../auth/scheme';
+import { TapyrSimError } from '../core/errors';
+import { variablesOf } from '../core/path-template';
+import { suggest } from '../core/suggest';
+import { isDirectory } from '../core/text-file';
+import type { IdentitiesFile } from '../documents/kinds/identities';
+import { parseHttpUrl } from '../documents/url-template';
+import type { EngineOptions } from '../replay/engine';
+import { Checkpoint } from './checkpoint';
+import { compare, type Comparison, isSendable } from './comparison';
+import { readHarSource } from './har-source';
+import { readIdentities } from './identities-file';
+import { readRecordingSource } from './recording-source';
+import { Side, type SideSpec } from './side';
+import { simulatedServer, standInsFor } from './simulated-side';
+import type { Source } from './source';
+
+export interface ReplayOptions {
+  source: string;
+  target: string;
+  /** A second URL, or a provider to simulate. */
+  compare?: string;
+  identities?: string;
+  compareIdentities?: string;
+  vars: Record<string, string>;
+  compareVars: Record<string, string>;
+  allowWrites: boolean;
+  maxVariants?: number;
+  retryInconclusive: boolean;
+  resume: boolean;
+  /** Where progress is kept until the run is over. */
+  stateFolder: string;
+  providerPath?: string[];
+  authPlugins: AuthPlugin[];
+  env: Readonly<Record<string, string | undefined>>;
+  engine: EngineOptions;
+  signal?: AbortSignal;
+}
+
+/** Sends the requests of a recording or a HAR file to a target, and lists what differs. */
+export async function replaySource(options: ReplayOptions): Promise<Comparison> {
+  checkUrl('--target', options.target);
+  const source = readSource(options);
+  checkVariables(source, options);
+  const specs = sideSpecsOf(options);
+  const sendable = source.endpoints.filter((endpoint) => isSendable(endpoint, options.allowWrites));
+
+  const run = [
+    sendable,
+    specs.map(({ url, vars }) => [url, vars]),
+    options.compare,
+    options.identities,
+    options.compareIdentities,
+  ];
+  const checkpoint = new Checkpoint(options.stateFolder, run, options.resume);
+  const { maxVariants, retryInconclusive, signal } = options;
+  const sides = specs.map(
+    (spec) =>
+      new Side(spec, source, sendable, { maxVariants, retryInconclusive, signal, checkpoint }),
+  );
+
+  const notes = [...source.notes];
+  const { capped, totalBefore, variants } = sides[0]!.plan;
+  if (capped)
+    notes.push(
+      `only ${variants.length} of ${totalBefore} requests were sent; raise --max-variants`,
+    );
+  if (options.resume)
+    notes.push(`resumed with ${checkpoint.size} answers from the interrupted run`);
+
+  const endpoints = await compare(source.endpoints, sides, options.allowWrites);
+  checkpoint.discard();
+  return {
+    endpoints,
+    differences: endpoints.reduce((sum, { differences }) => sum + differences.length, 0),
+    notes,
+  };
+}
+
+function checkUrl(flag: string, text: string): void {
+  const url = parseHttpUrl(text);
+  if (!url || url.search || url.hash)
+    throw new TapyrSimError(`${flag} must be a base URL, such as http://127.0.0.1:8081/api/v1`);
+  if (url.username || url.password)
+    throw new TapyrSimError(`${flag} must not hold credentials; put them in --identities`);
+}
+
+function readSource({ source: path, target }: ReplayOptions): Source {
+  const folder = basename(path) === 'index.yaml' ? dirname(path) : path;
+  const source = isDirectory(folder) ? readRecordingSource(folder) : readHarSource(path, target);
+  if (source.endpoints.length === 0)
+    throw new TapyrSimError(`${path} holds no request that was answered with JSON`);
+  return source;
+}
+
+function checkVariables({ endpoints }: Source, { vars, compareVars }: ReplayOptions): void {
+  const known = new Set(
+    endpoints.flatMap(({ path, query }) => [...variablesOf(path), ...query.map(([name]) => name)]),
+  );
+  const unknown = Object.keys({ ...vars, ...compareVars }).find((name) => !known.has(name));
+  if (unknown !== undefined)
+    throw new TapyrSimError(`the source has no variable "${unknown}" ${suggest(unknown, known)}`);
+}
+
+function sideSpecsOf(options: ReplayOptions): SideSpec[] {
+  const { target, compare: other, identities, compareIdentities, vars, engine, env } = options;
+  const matrixOf = (file: string | undefined, url: string): IdentitiesFile =>
+    file === undefined ? { identities: [] } : readIdentities(file, url, env);
+  const drive: SideSpec['drive'] = (work) => work();
+  const first = {
+    name: 'target',
+    url: target,
+    matrix: matrixOf(identities, target),
+    vars,
+    engine,
+    drive,
+  };
+  if (other === undefined) return [first];
+
+  const second = { name: 'compare', vars: { ...vars, ...options.compareVars } };
+  if (/^[a-z]+:\/\//i.test(other)) {
+    checkUrl('--compare', other);
+    return [
+      first,
+      {
+        ...second,
+        url: other,
+        matrix: matrixOf(compareIdentities ?? identities, other),
+        engine,
+        drive,
+      },
+    ];
+  }
+  const server = simulatedServer({
+    provider: other,
+    providerPath: options.providerPath,
+    authPlugins: options.authPlugins,
+  });
+  const matrix =
+    compareIdentities === undefined
+      ? standInsFor(first.matrix)
+      : matrixOf(compareIdentities, server.url);
+  return [first, { ...second, ...server, matrix, engine: { ...engine, ...server.engine } }];
+}

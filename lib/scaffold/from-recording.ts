@@ -1,0 +1,145 @@
+import { stringify } from 'yaml';
+import { TapyrSimError } from '../core/errors';
+import { isEpochSeconds } from '../core/http';
+import { mapValues } from '../core/json';
+import { formatTree } from '../core/json-tree';
+import { fillFrom, withoutTrailingSlash } from '../core/path-template';
+import { API_VERSION } from '../documents/documents';
+import type { AccountSpec } from '../documents/kinds/job';
+import type { Limit, ProviderSpec } from '../documents/kinds/provider';
+import type { RecordingIndex } from '../documents/kinds/recording';
+import type { Route, SimulationSpec } from '../documents/kinds/simulation';
+import type { Recording } from '../record/recording';
+import { credentialsOf } from './recorded-auth';
+import { pagingOf } from './recorded-paging';
+import { fixturePathOf, joinedBody, type RecordedRoute, recordedRoutesOf } from './recorded-routes';
+import { templatesOf } from './recorded-templates';
+import { readmeOf } from './starter';
+
+function yamlOf(kind: string, name: string, spec: object, metadata = {}): string {
+  const document = { apiVersion: API_VERSION, kind, metadata: { name, ...metadata }, spec };
+  return stringify(document, { aliasDuplicateObjects: false, lineWidth: 0 });
+}
+
+function variableNameOf(secret: string): string {
+  return secret.replace(/[A-Z]/g, '_$&').toUpperCase();
+}
+
+/** The files of a package that serves a recording. */
+export function filesFromRecording(
+  name: string,
+  recording: Recording,
+  warn: (message: string) => void,
+): Record<string, string> {
+  const { index } = recording;
+  const routes = recordedRoutesOf(recording, warn);
+  if (routes.length === 0)
+    throw new TapyrSimError('the recording holds no successful JSON answer to serve');
+
+  const origin = `https://${name}.test`;
+  const basePath = index.provider.basePath ?? '/';
+  const { auth, accept, secrets, note } = credentialsOf(index.provider, origin);
+  const { definitions, params } = templatesOf(routes);
+
+  const provider: ProviderSpec = {
+    baseURL: `{{ .params.baseURL | default ${JSON.stringify(origin + withoutTrailingSlash(basePath))} }}`,
+    secrets: Object.keys(secrets).map((secret) => ({ name: secret, required: true })),
+    auth,
+    errors: index.provider.errors,
+    limits: index.provider.limits?.map((limit) => withRecordedMax(limit, index)),
+  };
+  const simulation: SimulationSpec = {
+    basePath,
+    auth: accept && { accept },
+    limits: limitHeadersOf(index),
+    routes: routes.map(routeOf),
+  };
+  const account: AccountSpec = {
+    provider: name,
+    params: { ...params, baseURL: '$SIM_URL' },
+    secrets: mapValues(secrets, (_, secret) => ({ env: variableNameOf(secret) })),
+  };
+  const jobs = [...definitions.keys()].map((job) =>
+    yamlOf('Job', job, { account: 'test', template: job }),
+  );
+
+  const files: Record<string, string> = {
+    'provider.yaml': yamlOf('Provider', name, provider, { version: '0.1.0' }),
+    'sim/sim.yaml': yamlOf('Simulation', name, simulation),
+    'tests/contract.yaml': [yamlOf('Account', 'test', account), ...jobs].join('---\n'),
+    'tests/contract.env': Object.entries(secrets)
+      .map(([secret, value]) => `${variableNameOf(secret)}=${value}\n`)
+      .join(''),
+    'README.md': readmeOf(name, [
+      `The fixtures are an anonymized recording of ${index.provider.name}. Read them before you commit them.`,
+      ...(note ? [note] : []),
+    ]),
+  };
+  for (const [job, definition] of definitions)
+    files[`templates/${job}.yaml`] = yamlOf('JobTemplate', job, { provider: name, ...definition });
+  for (const route of routes) {
+    for (const list of route.lists) {
+      files[`sim/${fillFrom(fixturePathOf(route), list.vars)}`] =
+        `${formatTree(joinedBody(list, route.job.itemsField), '  ')}\n`;
+    }
+  }
+  return files;
+}
+
+function routeOf(route: RecordedRoute): Route {
+  const paged = pagingOf(route);
+  const { status } = route.lists[0]!.pages[0]!.page;
+  return {
+    method: route.method,
+    path: route.path,
+    pagination: paged?.pagination.type,
+    paging: paged?.paging,
+    response: {
+      file: fixturePathOf(route),
+      itemsField: (paged && route.job.itemsField) || undefined,
+      status: status === 200 ? undefined : status,
+    },
+  };
+}
+
+/** The values that the API sent in a header. */
+function recordedNumbers({ pages }: RecordingIndex, header = ''): number[] {
+  return pages
+    .map(({ headers }) => Number(headers[header.toLowerCase()] ?? NaN))
+    .filter(Number.isFinite);
+}
+
+/** The API's own word on a quota beats the documents', unless several quotas share the header. */
+function withRecordedMax(limit: Limit, index: RecordingIndex): Limit {
+  const header = limit.sync?.limitHeader;
+  const [max] = recordedNumbers(index, header);
+  const isShared = index.provider.limits!.some(
+    (other) => other !== limit && other.sync?.limitHeader === header,
+  );
+  if (max === undefined || !Number.isInteger(max) || max < 1 || isShared) return limit;
+  return limit.max === 'auto' ? { ...limit, initialMax: max } : { ...limit, max };
+}
+
+function limitHeadersOf(index: RecordingIndex): SimulationSpec['limits'] {
+  const appearances = (index.provider.limits ?? []).flatMap(({ name, sync }) => {
+    if (!sync) return [];
+    const isEpoch = recordedNumbers(index, sync.resetHeader).some(isEpochSeconds);
+    const fields = [
+      [sync.limitHeader, 'max'],
+      [sync.remainingHeader, 'remaining'],
+      [sync.resetHeader, isEpoch ? 'resetEpoch' : 'reset'],
+    ] as const;
+    const seen = fields.filter(([header]) => recordedNumbers(index, header).length > 0);
+    return [
+      [
+        name,
+        {
+          headers: Object.fromEntries(
+            seen.map(([header, field]) => [header!, `limit:${name}.${field}`]),
+          ),
+        },
+      ] as const,
+    ];
+  });
+  return appearances.length > 0 ? Object.fromEntries(appearances) : undefined;
+}
