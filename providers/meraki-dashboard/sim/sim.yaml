@@ -1,0 +1,88 @@
+apiVersion: tapyr/v1alpha1
+kind: Simulation
+metadata:
+  name: meraki-dashboard
+spec:
+  basePath: /api/v1
+  portOffset: 2
+  inventory:
+    seed: 42
+    sets:
+      - { name: organizations, count: 2 }
+      - { name: networks, parent: organizations, count: 5 }
+      - { name: devices, parent: networks, count: 20 }
+  auth:
+    accept:
+      bearer: [sim-api-key]
+
+  errors:
+    authFailed: { body: { errors: [Invalid API key] } }
+    authMissing: { body: { errors: [Missing API key] } }
+    notFound: { body: { errors: [Not found] } }
+    badRequest: { body: { errors: ['{message}'] } }
+    rateLimited: { body: { errors: [API rate limit exceeded for organization] } }
+    injected: { body: { errors: ['{message}'] } }
+  limits:
+    source-ip:
+      refusal: { body: { errors: [API rate limit exceeded for source IP] } }
+    concurrent:
+      refusal: { body: { errors: [Too many concurrent requests] } }
+
+  paging:
+    defaultSize: 1000
+    minSize: 3
+    maxSize: 1000
+    outOfRange: reject
+    cursorField: serial
+    beforeParam: endingBefore
+    link:
+      param: startingAfter
+      relations: [first, prev, next, last]
+      alwaysEnds: true
+      quoted: false
+
+  routes:
+    - path: /organizations
+      pagination: link_header
+      paging: { defaultSize: 9000, maxSize: 9000, cursorField: id }
+      response:
+        items: { set: organizations, template: fixtures/organization.json.tmpl }
+
+    - path: /organizations/{organizationId}/networks
+      pagination: link_header
+      paging: { maxSize: 100000, cursorField: id }
+      response:
+        items:
+          set: networks
+          template: fixtures/network.json.tmpl
+          under: &organization
+            set: organizations
+            var: organizationId
+            id: '{{ serial .item "1999999" }}'
+
+    - path: /organizations/{organizationId}/devices
+      pagination: link_header
+      paging: { maxSize: 5000 }
+      response:
+        items: { set: devices, template: fixtures/device.json.tmpl, under: *organization }
+
+    - path: /organizations/{organizationId}/devices/availabilities
+      pagination: link_header
+      response:
+        items: { set: devices, template: fixtures/availability.json.tmpl, under: *organization }
+
+    # These two list only some of the devices, so their fixtures render the whole list.
+    - path: /organizations/{organizationId}/appliance/uplink/statuses
+      pagination: link_header
+      response:
+        template: fixtures/uplink-statuses.json.tmpl
+
+    - path: /organizations/{organizationId}/wireless/clients/overview/byDevice
+      pagination: link_header
+      paging:
+        envelope:
+          meta.counts.items.total: total
+          meta.counts.items.remaining: remaining
+      response:
+        template: fixtures/wireless-clients.json.tmpl
+        itemsField: items
