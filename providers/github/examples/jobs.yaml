@@ -1,0 +1,23 @@
+apiVersion: tapyr/v1alpha1
+kind: Job
+metadata:
+  name: repositories
+spec: { account: acme, template: repositories }
+---
+apiVersion: tapyr/v1alpha1
+kind: Job
+metadata:
+  name: pull-requests
+spec: { account: acme, template: pull-requests }
+---
+apiVersion: tapyr/v1alpha1
+kind: Job
+metadata:
+  name: latest-run
+spec: { account: acme, template: latest-run }
+---
+apiVersion: tapyr/v1alpha1
+kind: Job
+metadata:
+  name: runners
+spec: { account: acme, template: runners }
