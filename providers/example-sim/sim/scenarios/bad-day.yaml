@@ -25,7 +25,7 @@ spec:
       outage: true
 
     # Every token stops working before its time, so the next request gets a 401.
-    - at: 8h10m
+    - at: 8h20m
       tokenExpiry: true
 
     # A fault can also strike by count: the second request for alerts from 10:00 meets a proxy.
