@@ -65,16 +65,12 @@ export const arubaCentralClassic: AuthPlugin = {
     });
 
     function check({ query }: PlainRequest): AuthAttempt {
-      const credential = `${query.get('client_id')}:${query.get('client_secret')}`;
-      const client = clients.findIndex(
-        (one) => `${one.clientId}:${one.clientSecret}` === credential,
-      );
+      const [id, secret] = [query.get('client_id'), query.get('client_secret')];
+      const client = clients.findIndex((one) => one.clientId === id && one.clientSecret === secret);
       const caller = callerAt('client', client);
       if (caller === undefined) {
-        return {
-          refusal: oauthError(401, 'invalid_client', 'Invalid client authentication'),
-          credential,
-        };
+        const refusal = oauthError(401, 'invalid_client', 'Invalid client authentication');
+        return { refusal, credential: `${id}:${secret}` };
       }
       if (query.get('grant_type') !== 'refresh_token') {
         return { refusal: oauthError(400, 'unsupported_grant_type', 'Invalid grant_type') };
