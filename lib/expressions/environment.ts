@@ -1,7 +1,8 @@
-import { Environment } from '@marcbachmann/cel-js';
+import { Environment, Optional } from '@marcbachmann/cel-js';
 import { codeOf } from '../core/errors';
 import { formatTime, RFC3339_NANO } from '../go-template/time-layout';
 import { macToString, parseBytes, parseSeconds, parseTimestamp, toFloat } from './conversions';
+import { registerStandIns } from './standard-cel';
 
 export const VARIABLES = [
   'response',
@@ -26,6 +27,11 @@ interface Evaluator {
   run(node: unknown, context: unknown): unknown;
 }
 
+/** An optional's value, or undefined if it has none. */
+export function unwrap(value: unknown): unknown {
+  return value instanceof Optional ? (value as Optional).orValue(undefined) : value;
+}
+
 /** A macro, since a function's arguments would be evaluated, and fail, before it was called. */
 function defaultMacro({ args }: MacroCall): object {
   const [value, fallback] = args;
@@ -37,12 +43,13 @@ function defaultMacro({ args }: MacroCall): object {
       return checker.getType('dyn');
     },
     evaluate(evaluator: Evaluator, _macro: unknown, context: unknown) {
+      let found: unknown;
       try {
-        return evaluator.run(value, context) ?? evaluator.run(fallback, context);
+        found = unwrap(evaluator.run(value, context));
       } catch (error) {
         if (codeOf(error) !== 'no_such_key' && codeOf(error) !== 'index_out_of_bounds') throw error;
-        return evaluator.run(fallback, context);
       }
+      return found ?? evaluator.run(fallback, context);
     },
   };
 }
@@ -55,29 +62,43 @@ function replace(text: string, old: string, replacement: string, limit = -1n): s
   return text.replaceAll(old, (found) => (left-- === 0n ? ((left = 0n), found) : replacement));
 }
 
+/** Ints stay ints, as they do with `+`. */
+function sum(list: unknown[]): bigint | number {
+  return list.every((element) => typeof element === 'bigint')
+    ? list.reduce((total, element) => total + element, 0n)
+    : list.reduce((total: number, element) => total + toFloat(element), 0);
+}
+
+function timeAt(milliseconds: number): Date {
+  const time = new Date(milliseconds);
+  if (Number.isNaN(time.getTime())) throw new Error('the number is too large to be a time');
+  return time;
+}
+
 export function createEnvironment(): Environment {
   const environment = new Environment({
     enableOptionalTypes: true,
     homogeneousAggregateLiterals: false,
   });
   for (const name of VARIABLES) environment.registerVariable(name, 'dyn');
+  registerStandIns(environment);
   return environment
     .registerVariable('now', TIMESTAMP)
     .registerFunction('default(ast, ast): dyn', defaultMacro)
     .registerFunction('toFloat(dyn): double', toFloat)
     .registerFunction(`parseTimestamp(string): ${TIMESTAMP}`, parseTimestamp)
     .registerFunction(`parseTimestamp(string, string): ${TIMESTAMP}`, parseTimestamp)
-    .registerFunction(
-      `fromUnix(dyn): ${TIMESTAMP}`,
-      (seconds: unknown) => new Date(toFloat(seconds) * 1000),
+    .registerFunction(`fromUnix(dyn): ${TIMESTAMP}`, (seconds: unknown) =>
+      timeAt(toFloat(seconds) * 1000),
     )
-    .registerFunction(
-      `fromUnixMillis(dyn): ${TIMESTAMP}`,
-      (millis: unknown) => new Date(toFloat(millis)),
+    .registerFunction(`fromUnixMillis(dyn): ${TIMESTAMP}`, (millis: unknown) =>
+      timeAt(toFloat(millis)),
     )
     .registerFunction('parseDuration(string): double', parseSeconds)
     .registerFunction('parseBytes(string): double', parseBytes)
     .registerFunction('macToString(dyn): string', macToString)
+    .registerFunction('list.flatten(): list', (list: unknown[]) => list.flat())
+    .registerFunction('list.sum(): dyn', sum)
     .registerFunction('string.lower(): string', (text: string) => text.toLowerCase())
     .registerFunction('string.upper(): string', (text: string) => text.toUpperCase())
     .registerFunction(

@@ -1,6 +1,7 @@
-import { type Environment, Optional } from '@marcbachmann/cel-js';
+import type { Environment } from '@marcbachmann/cel-js';
 import { messageOf, TapyrSimError } from '../core/errors';
-import { createEnvironment, type VARIABLES } from './environment';
+import { createEnvironment, unwrap, type VARIABLES } from './environment';
+import { withStandIns } from './standard-cel';
 
 export type Bindings = Partial<Record<(typeof VARIABLES)[number], unknown>> & { now: Date };
 
@@ -14,17 +15,24 @@ function summaryOf(error: unknown): string {
   return (error as { summary?: string }).summary ?? messageOf(error).split('\n')[0]!;
 }
 
+function parseAndCheck(source: string): (bindings: Bindings) => unknown {
+  environment ??= createEnvironment();
+  try {
+    const evaluate = environment.parse(withStandIns(source, environment.parse(source).ast));
+    const { error } = evaluate.check();
+    if (error) throw error;
+    return evaluate;
+  } catch (error) {
+    throw new TapyrSimError(`invalid CEL: ${summaryOf(error)}`);
+  }
+}
+
 /** Parses and type-checks CEL. `name` says, in errors of its evaluation, which expression failed. */
 export function compileExpression(source: string, name: string): Expression {
-  environment ??= createEnvironment();
-  const { valid, error } = environment.check(source);
-  if (!valid) throw new TapyrSimError(`invalid CEL: ${summaryOf(error)}`);
-  const evaluate = environment.parse(source);
-
+  const evaluate = parseAndCheck(source);
   return (bindings) => {
     try {
-      const value: unknown = evaluate(bindings);
-      return value instanceof Optional ? (value as Optional).orValue(undefined) : value;
+      return unwrap(evaluate(bindings));
     } catch (cause) {
       throw new TapyrSimError(`${name} (${source.trim()}): ${summaryOf(cause)}`);
     }

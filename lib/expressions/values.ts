@@ -27,7 +27,14 @@ export function entriesOfMap(value: unknown): [string, unknown][] | undefined {
   return typeOf(value) === 'map' ? Object.entries(value as object) : undefined;
 }
 
-export function typeOf(value: unknown): string {
+/** For messages: "a list", "an int" or "null". */
+export function describeType(value: unknown): string {
+  const type = typeOf(value);
+  if (type === 'null') return type;
+  return type === 'int' ? 'an int' : `a ${type}`;
+}
+
+function typeOf(value: unknown): string {
   if (value === null || value === undefined) return 'null';
   if (typeof value !== 'object')
     return (
