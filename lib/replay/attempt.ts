@@ -24,7 +24,8 @@ export async function attempt(
   const startedAt = clock.now();
   const abandon = new AbortController();
   const timer = new AbortController();
-  const cancel = (): void => timer.abort();
+  // Without a reason, each abort would build an exception, which costs more than the request.
+  const cancel = (): void => timer.abort('over');
   signal?.addEventListener('abort', cancel);
 
   // A race and not only a signal, since an injected fetch may ignore its signal.

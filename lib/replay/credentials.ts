@@ -41,6 +41,7 @@ export function inject(
   request: OutboundRequest,
   injections: readonly Injection[],
 ): OutboundRequest {
+  if (!URL.canParse(request.url)) return request;
   const url = new URL(request.url);
   const headers = lowerCaseNames(request.headers);
   let { body } = request;
@@ -54,6 +55,7 @@ export function inject(
     }
     if (into === 'body-json' && body !== undefined && isRecord(tryParseJson(body))) {
       body = setRawJson(compactJson(body), [key], JSON.stringify(value));
+      delete headers['content-length'];
     }
   }
   return { method: request.method, url: url.href, headers, body };

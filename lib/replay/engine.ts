@@ -78,8 +78,8 @@ export function createEngine(options: EngineOptions = {}): Engine {
     clock: options.clock ?? systemClock,
     fetch: options.fetch ?? ((url, init) => fetch(url, init)),
     rate: positive('rate', options.rate ?? 10),
-    maxBody: positive('maxBody', options.maxBody || DEFAULT_MAX_BODY),
-    timeoutMs: toMilliseconds(options.timeout ?? '30s'),
+    maxBody: Math.ceil(positive('maxBody', options.maxBody || DEFAULT_MAX_BODY)),
+    timeoutMs: positive('timeout', toMilliseconds(options.timeout ?? '30s')),
     maxRetryAfterMs: toMilliseconds(options.maxRetryAfter ?? '2m'),
     userAgent: options.userAgent ?? 'tapyr-sim',
   });

@@ -8,8 +8,13 @@ function anonymous(
   { method, url, headers = {}, body }: CapturedRequest,
   identities: readonly Identity[],
 ): OutboundRequest {
+  const injectedInto = (place: 'header' | 'query'): string[] =>
+    identities
+      .flatMap(({ refresh }) => refresh?.extract ?? [])
+      .flatMap(({ inject }) => (inject?.into === place ? [inject.key] : []));
   const taken = identities
     .flatMap((identity) => Object.keys(identity.headers ?? {}))
+    .concat(injectedInto('header'))
     .map((name) => name.toLowerCase());
   const kept = Object.entries(headers).filter(
     ([name]) => !looksSecret(name) && !taken.includes(name.toLowerCase()),
@@ -17,8 +22,9 @@ function anonymous(
 
   const target = new URL(url);
   target.username = target.password = '';
-  for (const name of [...target.searchParams.keys()].filter(looksSecret))
-    target.searchParams.delete(name);
+  for (const name of [...target.searchParams.keys()]) {
+    if (looksSecret(name) || injectedInto('query').includes(name)) target.searchParams.delete(name);
+  }
   return { method, url: target.href, headers: Object.fromEntries(kept), body };
 }
 

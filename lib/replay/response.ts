@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { parseRetryAfter } from '../core/http';
 
 export interface OutboundRequest {
   method: string;
@@ -54,6 +55,16 @@ export function headerOf(
 ): string | undefined {
   const key = name?.toLowerCase();
   return key !== undefined && Object.hasOwn(headers, key) ? headers[key]![0] : undefined;
+}
+
+/** The wait that an answer asks for. A date is read against the server's own, which may be off. */
+export function retryAfterOf(
+  response: ReplayResponse,
+  now: number,
+  header = 'retry-after',
+): number | undefined {
+  const serverNow = Date.parse(headerOf(response, 'date') ?? '');
+  return parseRetryAfter(headerOf(response, header), Number.isNaN(serverNow) ? now : serverNow);
 }
 
 /**

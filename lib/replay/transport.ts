@@ -1,10 +1,10 @@
 import type { Clock } from '../core/clock';
 import { SECOND_MS } from '../core/duration';
-import { lowerCaseNames, parseRetryAfter } from '../core/http';
+import { lowerCaseNames } from '../core/http';
 import { defaultBurst } from '../core/rate';
 import { TokenBucket } from '../core/token-bucket';
 import { attempt, type OutboundFetch } from './attempt';
-import { headerOf, type OutboundRequest, type ReplayResponse } from './response';
+import { type OutboundRequest, type ReplayResponse, responseOf, retryAfterOf } from './response';
 
 /** Leave to make one attempt. */
 export interface Pass {
@@ -49,6 +49,7 @@ export class Transport {
   async send(request: OutboundRequest, options: SendOptions = {}): Promise<ReplayResponse> {
     const { clock, userAgent } = this.settings;
     const { signal, timeoutMs = this.settings.timeoutMs, retry = this.backOff } = options;
+    if (!URL.canParse(request.url)) return responseOf({ error: 'the URL is malformed' });
 
     for (let attemptsMade = 1; ; attemptsMade++) {
       const pass = await (options.gate?.(request) ?? this.takeToken(request, signal));
@@ -95,7 +96,7 @@ export class Transport {
   ): number | undefined => {
     const waitMs = backoffMs(attemptsMade);
     if (waitMs === undefined || ![0, 429, 503].includes(response.status)) return undefined;
-    const asked = parseRetryAfter(headerOf(response, 'retry-after'), this.settings.clock.now());
+    const asked = retryAfterOf(response, this.settings.clock.now());
     return asked === undefined ? waitMs : Math.min(asked, this.settings.maxRetryAfterMs);
   };
 }
