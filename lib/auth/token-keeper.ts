@@ -19,6 +19,13 @@ export function fixedCredentials(headers: Record<string, string>): Credentials {
   return { current: () => Promise.resolve(proof), close: () => Promise.resolve() };
 }
 
+export interface KeeperServices {
+  now: () => number;
+  conceal: (secret: string) => void;
+  /** Whether the run is being ended, which interrupts a renewal through no fault of the server. */
+  isStopping: () => boolean;
+}
+
 interface Held {
   token: string;
   renewAt: number;
@@ -34,12 +41,14 @@ export class TokenKeeper implements Credentials {
   private renewal: Promise<Held> | undefined;
   /** After a failed renewal, requests fail with its error for a while, and do not each try again. */
   private failure: { error: unknown; until: number; coolDownMs: number } | undefined;
+  private replacedAt = -Infinity;
+  private readonly now: () => number;
 
   constructor(
     private readonly source: TokenSource,
-    private readonly now: () => number,
-    private readonly conceal: (secret: string) => void,
+    private readonly services: KeeperServices,
   ) {
+    this.now = services.now;
     const { initialToken: token } = source;
     this.held = token === undefined ? undefined : { token, renewAt: Infinity, expiresAt: Infinity };
   }
@@ -48,10 +57,7 @@ export class TokenKeeper implements Credentials {
     const held = await this.validToken();
     return {
       headers: this.source.headersFor?.(held.token) ?? { authorization: `Bearer ${held.token}` },
-      refused: () => {
-        if (this.held === held) this.held = undefined;
-        return true;
-      },
+      refused: () => this.discard(held),
     };
   }
 
@@ -60,6 +66,18 @@ export class TokenKeeper implements Credentials {
     const { held } = this;
     this.held = undefined;
     await this.release(held);
+  }
+
+  /**
+   * When the replacement of a refused token is refused too, the request is what the server objects
+   * to. Another token for each such request would be a stampede.
+   */
+  private discard(refused: Held): boolean {
+    if (this.held !== refused) return true;
+    if (this.now() < this.replacedAt + COOL_DOWN.firstMs) return false;
+    this.held = undefined;
+    this.replacedAt = this.now();
+    return true;
   }
 
   private async validToken(): Promise<Held> {
@@ -75,7 +93,7 @@ export class TokenKeeper implements Credentials {
 
   private async renew(): Promise<Held> {
     const { token, lifetimeMs = Infinity } = await this.obtain();
-    this.conceal(token);
+    this.services.conceal(token);
     const expiresAt = this.now() + lifetimeMs;
     const marginMs = Math.min(
       this.source.refreshBeforeMs ?? DEFAULT_REFRESH_BEFORE_MS,
@@ -94,6 +112,7 @@ export class TokenKeeper implements Credentials {
       this.failure = undefined;
       return grant;
     } catch (error) {
+      if (this.services.isStopping()) throw error;
       const coolDownMs = Math.min(
         COOL_DOWN.longestMs,
         this.failure ? this.failure.coolDownMs * 2 : COOL_DOWN.firstMs,

@@ -30,9 +30,15 @@ export interface Delay {
   waitMs: number | undefined;
 }
 
-/** The limits that all of a provider's accounts count together. A server sets `auto` per account. */
-export function sharedBudgetOf(limits: readonly Limit[]): Budget {
-  return new Budget(limits.filter(({ max }) => max !== 'auto'));
+/** What all of a provider's accounts count together, and what any of them was told about it. */
+export interface SharedBudget {
+  budget: Budget;
+  corrections: Map<string, Correction>;
+}
+
+/** Without the `auto` limits, which a server sets for each account. */
+export function sharedBudgetOf(limits: readonly Limit[]): SharedBudget {
+  return { budget: new Budget(limits.filter(({ max }) => max !== 'auto')), corrections: new Map() };
 }
 
 /** One account's view of the limits: the simulator's own counters, corrected by what answers say. */
@@ -44,7 +50,7 @@ export class ClientBudget {
   private pausedUntil = 0;
 
   constructor(
-    private readonly shared: Budget,
+    private readonly shared: SharedBudget,
     limits: readonly Limit[],
     { share = 1, scaleRates = false }: Partial<AccountSpec['budget']> = {},
   ) {
@@ -102,7 +108,7 @@ export class ClientBudget {
             sync.remainingHeader,
             sync.resetHeader,
           ].map((name) => numberIn(header(name)));
-          if (max === 'auto' && limit !== undefined)
+          if (max === 'auto' && limit)
             claim.meter.resize({ max: this.shareOf(limit), perSecond: 0 }, answeredAt);
           if (remaining === undefined) continue;
           correction.remaining = remaining - (correction.spent - spent);
@@ -127,7 +133,7 @@ export class ClientBudget {
   }
 
   private claim(endpoint: Endpoint, requester: Requester, now: number): Claim[] {
-    const claims = [this.shared, this.own].flatMap((budget) =>
+    const claims = [this.shared.budget, this.own].flatMap((budget) =>
       budget.claim(endpoint, requester, now),
     );
     for (const claim of claims) {
@@ -140,9 +146,10 @@ export class ClientBudget {
 
   private correctionOf({ meter, scope }: Claim): Correction {
     const key = `${meter.limit.name} ${scope}`;
-    if (!this.corrections.has(key))
-      this.corrections.set(key, { spent: 0, remaining: Infinity, resetAt: 0, penaltyUntil: 0 });
-    return this.corrections.get(key)!;
+    const corrections = meter.limit.max === 'auto' ? this.corrections : this.shared.corrections;
+    if (!corrections.has(key))
+      corrections.set(key, { spent: 0, remaining: Infinity, resetAt: 0, penaltyUntil: 0 });
+    return corrections.get(key)!;
   }
 
   private shareOf(max: number): number {

@@ -117,7 +117,9 @@ export class JobCollector implements Collector {
       );
     const tally = new Tally(this.secrets, this.options.onRun);
     try {
-      await this.within(spanMs, cancel, tally, (stop) => this.runJobs(spanMs !== undefined, stop));
+      await this.within(spanMs, cancel, tally, (stop, finish) =>
+        this.runJobs(spanMs !== undefined, stop, finish),
+      );
       await this.within(MINUTE_MS, cancel, tally, () =>
         Promise.all(Array.from(this.connections.values(), (one) => one.logOut())),
       );
@@ -132,7 +134,7 @@ export class JobCollector implements Collector {
     spanMs: number | undefined,
     cancel: AbortSignal | undefined,
     tally: Tally,
-    work: (stop: AbortSignal) => Promise<unknown>,
+    work: (stop: AbortSignal, finish: () => void) => Promise<unknown>,
   ): Promise<void> {
     const end = new AbortController();
     const stop = cancel ? AbortSignal.any([cancel, end.signal]) : end.signal;
@@ -147,14 +149,14 @@ export class JobCollector implements Collector {
     const finish = (): void => end.abort();
     if (spanMs !== undefined) this.clock.sleep(spanMs, stop).then(finish, finish);
     try {
-      await work(stop);
+      await work(stop, finish);
     } finally {
       finish();
     }
     cancel?.throwIfAborted();
   }
 
-  private async runJobs(repeats: boolean, stop: AbortSignal): Promise<void> {
+  private async runJobs(repeats: boolean, stop: AbortSignal, finish: () => void): Promise<void> {
     const firstRuns = new Map<Job, Promise<void>>();
     const startedAt = this.clock.now();
 
@@ -175,6 +177,8 @@ export class JobCollector implements Collector {
         await runner.run(stop);
       }
     });
+    // What a caller's onRun throws ends the other jobs too, and is thrown once they have stopped.
+    for (const loop of loops) loop.catch(finish);
     for (const outcome of await Promise.allSettled(loops)) {
       if (outcome.status === 'rejected' && outcome.reason !== stop.reason) throw outcome.reason;
     }
@@ -203,6 +207,7 @@ export class JobCollector implements Collector {
           }),
           plugins: withBuiltInPlugins(options.authPlugins),
           now: () => clock.now(),
+          isStopping: () => this.current!.control.stop.aborted,
           spareCredentials: this.purpose.isRecording ?? false,
           control: () => this.current!.control,
           secrets,

@@ -17,6 +17,7 @@ import { type CompiledProvider, isReference } from './config/compile';
 export interface CredentialSettings {
   plugins: readonly AuthPlugin[];
   now: () => number;
+  isStopping: () => boolean;
   /** Never renew in a way that uses up a stored credential. */
   spareCredentials: boolean;
 }
@@ -42,11 +43,10 @@ export function credentialsFor(
     return text;
   };
   const keep = (source: TokenSource): Credentials =>
-    new TokenKeeper(
-      settings.spareCredentials ? spared(source) : source,
-      settings.now,
-      services.conceal,
-    );
+    new TokenKeeper(settings.spareCredentials ? spared(source) : source, {
+      ...settings,
+      conceal: services.conceal,
+    });
 
   switch (auth.type ?? 'none') {
     case 'none':

@@ -55,10 +55,10 @@ export class JobRunner {
 
   private async runOne(key: string, instance: Instance, stop: AbortSignal): Promise<void> {
     const harvest: Harvest = { samples: [], inventory: new Map() };
+    let failure: string | undefined;
     try {
       await runInstance(instance, this.services, harvest);
       this.kept.set(key, { ...harvest, instance, at: this.services.now() });
-      this.services.report(instance, undefined);
     } catch (error) {
       stop.throwIfAborted();
       // Half an inventory would look like deleted objects, so only the samples may be partial.
@@ -66,8 +66,9 @@ export class JobRunner {
         const earlier = this.kept.get(key) ?? { instance, at: 0, inventory: new Map() };
         this.kept.set(key, { ...earlier, samples: harvest.samples });
       }
-      this.services.report(instance, messageOf(error));
+      failure = messageOf(error);
     }
+    this.services.report(instance, failure);
   }
 
   private instancesOf(target: Target): [key: string, instance: Instance][] {

@@ -2,10 +2,11 @@ import LinkHeader from 'http-link-header';
 import { TapyrSimError } from '../core/errors';
 import { type PageParameters, parametersOf } from '../documents/route-pagination';
 import type { Bindings } from '../expressions/expression';
-import { asNumber, entriesOfMap } from '../expressions/values';
+import { asNumber, entriesOfMap, describeType } from '../expressions/values';
 import type { OutboundRequest, ReplayResponse } from '../replay/response';
 import type { CompiledPagination } from './config/compile';
 import { scalarText } from './requests';
+import { isTrue } from './samples';
 
 export interface ReceivedPage {
   response: ReplayResponse;
@@ -27,6 +28,12 @@ function withQuery(
     if (name !== undefined && value !== undefined) url.searchParams.set(name, String(value));
   }
   return { ...request, url: url.href };
+}
+
+function totalOf(value: unknown): number {
+  const total = asNumber(value ?? Infinity);
+  if (total !== undefined) return total;
+  throw new TapyrSimError(`pagination.total gives ${describeType(value)}, not a number; use int()`);
 }
 
 /** A client's way through the pages of one list. */
@@ -90,8 +97,8 @@ export class PageWalk {
     const isShort = itemCount === 0 || itemCount < this.fullPage;
     return (
       isShort ||
-      stop?.(bindings) === true ||
-      this.items >= (asNumber(total?.(bindings)) ?? Infinity)
+      isTrue(stop?.(bindings) ?? false, 'pagination.stop') ||
+      this.items >= totalOf(total?.(bindings))
     );
   }
 
@@ -100,6 +107,8 @@ export class PageWalk {
       this.parameters.rel,
     );
     if (!link) return undefined;
+    if (!URL.canParse(link.uri, url))
+      throw new TapyrSimError('the link to the next page is a malformed URL');
     const next = new URL(link.uri, url);
     if (![url, this.first.url].some((trusted) => new URL(trusted).origin === next.origin)) {
       throw new TapyrSimError(

@@ -3,7 +3,7 @@ import { FORM_TYPE, lowerCaseNames } from '../core/http';
 import { isRecord, mapValues, stringifyJson } from '../core/json';
 import { fillPlaceholders, variablesOf } from '../core/path-template';
 import type { Bindings } from '../expressions/expression';
-import { asText, typeOf } from '../expressions/values';
+import { asText, describeType } from '../expressions/values';
 import type { OutboundRequest } from '../replay/response';
 import type { Instance } from './bindings';
 import { isReference } from './config/compile';
@@ -19,7 +19,9 @@ export function pathVariablesOf({ job, target, vars }: Instance): Record<string,
 export function scalarText(value: unknown, what: string): string {
   const text = asText(value);
   if (text === undefined)
-    throw new TapyrSimError(`${what} is a ${typeOf(value)}, and must be text, a number or a bool`);
+    throw new TapyrSimError(
+      `${what} is ${describeType(value)}, and must be text, a number or a bool`,
+    );
   return text;
 }
 

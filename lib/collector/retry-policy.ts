@@ -1,8 +1,7 @@
 import type { Proof } from '../auth/token-keeper';
 import type { Lease } from '../budget/client-budget';
-import { parseRetryAfter } from '../core/http';
 import type { ErrorRules } from '../documents/error-semantics';
-import { headerOf, type ReplayResponse } from '../replay/response';
+import { type ReplayResponse, retryAfterOf } from '../replay/response';
 import { backoffMs } from '../replay/transport';
 
 const MOST_REFUSALS = 8;
@@ -28,7 +27,7 @@ export class RetryPolicy {
   ): number | undefined {
     const { rules } = this;
     const { status } = response;
-    const askedMs = parseRetryAfter(headerOf(response, rules.retryAfterHeader), now);
+    const askedMs = retryAfterOf(response, now, rules.retryAfterHeader);
 
     if (rules.rateLimited.includes(status)) {
       // The gate does the waiting, so that the other requests under the limit wait too.

@@ -2,7 +2,7 @@ import { TapyrSimError } from '../core/errors';
 import { mapValues } from '../core/json';
 import { compareText } from '../core/order';
 import type { Bindings } from '../expressions/expression';
-import { asNumber, typeOf } from '../expressions/values';
+import { asNumber, describeType } from '../expressions/values';
 import type { CompiledMetric } from './config/compile';
 import { scalarText } from './requests';
 
@@ -30,7 +30,7 @@ export function sampleOf(
   if (value === undefined) {
     const wayOut = result === null ? 'use default() or skipIf' : 'use toFloat()';
     throw new TapyrSimError(
-      `the value of ${metric.name} is a ${typeOf(result)}, not a number; ${wayOut}`,
+      `the value of ${metric.name} is ${describeType(result)}, not a number; ${wayOut}`,
     );
   }
 
@@ -52,7 +52,7 @@ export function sampleOf(
 
 export function isTrue(value: unknown, what: string): boolean {
   if (typeof value !== 'boolean')
-    throw new TapyrSimError(`${what} gives a ${typeOf(value)}, and must give a bool`);
+    throw new TapyrSimError(`${what} gives ${describeType(value)}, and must give a bool`);
   return value;
 }
 

@@ -67,7 +67,7 @@ export function resolveAccount(
   const caFile = spec.tls?.caFile;
   const readCa = caFile !== undefined && sources.onlyFrom === undefined;
   const ca = readCa
-    ? place.at('tls', 'caFile').attempt(() => readBeside(place, caFile))
+    ? place.at('tls', 'caFile').attempt(() => readCertificates(place, caFile))
     : undefined;
   return { name: metadata.name, spec, provider, targets, ca };
 }
@@ -106,6 +106,13 @@ function readSecret(
   if (file !== undefined) throw new Error(`${file} is empty`);
   if (env === undefined) return '';
   throw new Error(`${env} is not set in ${onlyFrom ?? 'the environment'}`);
+}
+
+/** Node ignores what is not a certificate, and every handshake would then fail. */
+function readCertificates(place: Place, path: string): string {
+  const text = readBeside(place, path);
+  if (/-----BEGIN [\w ]*CERTIFICATE-----/.test(text)) return text;
+  throw new Error(`${path} holds no certificate in PEM form`);
 }
 
 /** Paths are relative to the file that names them. */

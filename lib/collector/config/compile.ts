@@ -64,9 +64,16 @@ function each(
   return mapValues(sources ?? {}, (source, key) => required(source, place.at(key)));
 }
 
+/** An interval of nothing would never pause, and a timeout of nothing would never wait. */
+export function checkNotZero(duration: string | undefined, place: Place): void {
+  if (duration !== undefined && place.attempt(() => parseDuration(duration)) === 0)
+    place.report('must be longer than 0; leave it out for the default');
+}
+
 export function compileProvider({ value, place }: Located<ProviderDocument>): CompiledProvider {
   const session = value.spec.auth?.sessionLogin;
   const at = place.at('spec', 'auth', 'sessionLogin');
+  checkNotZero(value.spec.defaults?.timeout, place.at('spec', 'defaults', 'timeout'));
   return {
     document: value,
     pagination: compilePagination(value.spec.pagination, place.at('spec', 'pagination')),
@@ -85,6 +92,7 @@ export function compileDefinition(
   const { forEach, extract, role } = declared;
   const { inventory } = extract;
   const at = place.at('extract');
+  checkNotZero(declared.request.timeout, place.at('request', 'timeout'));
   const metricsOf = (field: 'metrics' | 'info' | 'post'): CompiledMetric[] => {
     const compiled = (extract[field] ?? []).map((one, index) =>
       compileMetric({ value: '1', ...one }, at.at(field, index)),

@@ -8,10 +8,9 @@ import {
 import type { JobDefinition, JobDocument } from '../../documents/kinds/job';
 import type { Located, Place } from '../../documents/place';
 import type { Account } from './accounts';
-import { type CompiledDefinition, compileDefinition } from './compile';
+import { type CompiledDefinition, checkNotZero, compileDefinition } from './compile';
 
 const DEFAULT_INTERVAL = '5m';
-const SHORTEST_INTERVAL_MS = 1;
 const DEFINITION_FIELDS = [
   'role',
   'request',
@@ -44,6 +43,7 @@ export function resolveJob(
   const { templates, document } = account.provider;
   const own = { name: metadata.name, labels: spec.labels ?? {}, isImplicit: false };
   checkLabels(spec.labels, place.at('labels'));
+  checkNotZero(spec.interval, place.at('interval'));
 
   if (spec.template !== undefined) {
     const extra = DEFINITION_FIELDS.find((field) => field in spec);
@@ -66,17 +66,13 @@ export function resolveJob(
     template: undefined,
     definition,
     place,
-    intervalMs: intervalOf(spec.interval),
+    intervalMs: parseDuration(spec.interval ?? DEFAULT_INTERVAL),
   };
-}
-
-function intervalOf(interval = DEFAULT_INTERVAL): number {
-  return Math.max(SHORTEST_INTERVAL_MS, parseDuration(interval));
 }
 
 function fromTemplate(template: string, account: Account, interval?: string): Job {
   const { definition, defaultInterval, place } = account.provider.templates.get(template)!;
-  const intervalMs = intervalOf(interval ?? defaultInterval);
+  const intervalMs = parseDuration(interval ?? defaultInterval ?? DEFAULT_INTERVAL);
   return {
     name: template,
     account,

@@ -10,6 +10,7 @@ import {
   readClientDocuments,
 } from '../../documents/provider-package';
 import {
+  checkNotZero,
   type CompiledDefinition,
   compileDefinition,
   type CompiledProvider,
@@ -36,6 +37,7 @@ export function compileClientDocuments({
   provider.place.check(() => (known = { ...compileProvider(provider), templates: new Map() }));
   for (const { value, place } of templates) {
     place.check(() => {
+      checkNotZero(value.spec.defaultInterval, place.at('spec', 'defaultInterval'));
       const definition = compileDefinition(value.spec, place.at('spec'), known!);
       known!.templates.set(value.metadata.name, {
         definition,
