@@ -1,0 +1,88 @@
+apiVersion: tapyr/v1alpha1
+kind: Simulation
+metadata:
+  name: slack
+spec:
+  basePath: /api
+  portOffset: 6
+  inventory:
+    sets:
+      - { name: channels, count: 250 }
+      - { name: messages, parent: channels, count: 120 }
+      - { name: users, count: 120 }
+  auth:
+    accept: { bearer: [sim-api-key] }
+
+  # Only a rate limit and a fault of the server have a status other than 200.
+  errors:
+    rateLimited: { body: { ok: false, error: ratelimited } }
+    injected: { body: { ok: false, error: internal_error } }
+    authFailed: { status: 200, body: { ok: false, error: invalid_auth } }
+    authMissing: { status: 200, body: { ok: false, error: not_authed } }
+    notFound: { status: 200, body: { ok: false, error: unknown_method } }
+    objectNotFound: { status: 200, body: { ok: false, error: channel_not_found } }
+    badRequest: { status: 200, body: { ok: false, error: invalid_limit } }
+    badCursor: { status: 200, body: { ok: false, error: invalid_cursor } }
+
+  paging:
+    in: body
+    defaultSize: 100
+    maxSize: 1000
+    cursorHeader: false
+    envelope: { response_metadata.next_cursor: nextCursorOrEmpty }
+
+  # Slack's own client sends every call as a POST. Others read with GET.
+  routes:
+    - method: POST
+      path: /auth.test
+      response: &auth-test { template: fixtures/auth.test.json.njk }
+    - { path: /auth.test, response: *auth-test }
+
+    - method: POST
+      path: /conversations.list
+      pagination: cursor
+      response: &channels
+        body: { ok: true }
+        itemsField: channels
+        items: { set: channels, template: fixtures/channel.json.njk }
+    - { path: /conversations.list, pagination: cursor, response: *channels }
+
+    - method: POST
+      path: /conversations.info
+      response: &channel { template: fixtures/conversations.info.json.njk }
+    - { path: /conversations.info, response: *channel }
+
+    - method: POST
+      path: /conversations.members
+      pagination: cursor
+      response: &members { template: fixtures/conversations.members.json.njk, itemsField: members }
+    - { path: /conversations.members, pagination: cursor, response: *members }
+
+    - method: POST
+      path: /conversations.history
+      pagination: cursor
+      paging: &with-has-more
+        envelope: { has_more: hasMore, response_metadata.next_cursor: nextCursorOrEmpty }
+      response: &history { template: fixtures/conversations.history.json.njk, itemsField: messages }
+    - path: /conversations.history
+      pagination: cursor
+      paging: *with-has-more
+      response: *history
+
+    - method: POST
+      path: /users.list
+      pagination: cursor
+      response: &users
+        body: { ok: true }
+        itemsField: members
+        items: { set: users, template: fixtures/user.json.njk }
+    - { path: /users.list, pagination: cursor, response: *users }
+
+    - method: POST
+      path: /users.info
+      response: &user { template: fixtures/users.info.json.njk }
+    - { path: /users.info, response: *user }
+
+    - method: POST
+      path: /chat.postMessage
+      response: { template: fixtures/chat.postMessage.json.njk }
