@@ -1,0 +1,48 @@
+apiVersion: tapyr/v1alpha1
+kind: Account
+metadata:
+  name: routers
+spec:
+  provider: teltonika-rutos
+  params: { baseURL: $SIM_URL }
+  secrets:
+    password: { env: RUTOS_PASSWORD }
+  targets:
+    - name: depot
+      labels: { router: depot }
+      secrets:
+        username: { env: RUTOS_DEPOT_USERNAME }
+    - name: kiosk
+      labels: { router: kiosk }
+      secrets:
+        username: { env: RUTOS_KIOSK_USERNAME }
+---
+apiVersion: tapyr/v1alpha1
+kind: Job
+metadata:
+  name: device
+spec: { account: routers, template: device }
+---
+apiVersion: tapyr/v1alpha1
+kind: Job
+metadata:
+  name: usage
+spec: { account: routers, template: usage }
+---
+apiVersion: tapyr/v1alpha1
+kind: Job
+metadata:
+  name: modems
+spec: { account: routers, template: modems }
+---
+apiVersion: tapyr/v1alpha1
+kind: Job
+metadata:
+  name: interfaces
+spec: { account: routers, template: interfaces }
+---
+apiVersion: tapyr/v1alpha1
+kind: Job
+metadata:
+  name: failover
+spec: { account: routers, template: failover }
