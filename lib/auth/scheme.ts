@@ -55,6 +55,8 @@ export interface SchemeServices {
 export interface TokenSource {
   /** A token that the account was configured with, used until it is refused. */
   initialToken?: string;
+  /** The longest that `initialToken` can still be valid. It is renewed in time for that. */
+  initialLifetimeMs?: number;
   obtain(): Promise<{ token: string; lifetimeMs?: number }>;
   /** `obtain` uses up a stored credential, such as a rotating refresh token. Recording never calls it. */
   spendsCredential?: boolean;

@@ -14,7 +14,7 @@ export function selectScheme(
 ): AuthScheme {
   const { auth = {} } = provider.spec;
   const simulated = simulation.spec.auth ?? {};
-  const { accept = {}, loginResponse } = simulated;
+  const { accept = {}, loginResponse, logoutResponse } = simulated;
 
   switch (auth.type ?? 'none') {
     case 'none':
@@ -33,6 +33,7 @@ export function selectScheme(
         accept.logins!,
         services,
         loginResponse && files.load(loginResponse),
+        logoutResponse && files.load(logoutResponse),
       );
     case 'plugin': {
       const { name, config = {} } = auth.plugin!;

@@ -1,10 +1,4 @@
-import {
-  JSON_TYPE,
-  jsonReply,
-  parseCookies,
-  type PlainReply,
-  type PlainRequest,
-} from '../core/http';
+import { JSON_TYPE, parseCookies, type PlainReply, type PlainRequest } from '../core/http';
 import { mapStrings, mapValues, tryParseJson } from '../core/json';
 import { fillFrom } from '../core/path-template';
 import type { SessionLogin } from '../documents/kinds/provider';
@@ -13,6 +7,7 @@ import { callerAt } from './authorization';
 import type { AuthAttempt, AuthEndpoint, AuthScheme, SchemeServices } from './scheme';
 
 const DEFAULT_LOGIN_RESPONSE = '{"token":"{token}","expiresIn":{expiresIn}}';
+const DEFAULT_LOGOUT_RESPONSE = '{"success":true}';
 
 export function sessionHeaders({ apply }: SessionLogin, token: string): Record<string, string> {
   const value = fillFrom(apply.format ?? '{token}', { token });
@@ -24,6 +19,7 @@ export function sessionScheme(
   logins: Login[],
   { accessTokens }: SchemeServices,
   loginResponse = DEFAULT_LOGIN_RESPONSE,
+  logoutResponse = DEFAULT_LOGOUT_RESPONSE,
 ): AuthScheme {
   const { header, cookie, format = '{token}' } = session.apply;
   const [prefix = '', suffix = ''] = format.split('{token}');
@@ -65,7 +61,7 @@ export function sessionScheme(
       caller,
       grant() {
         accessTokens.revoke(token!);
-        return jsonReply(200, { success: true });
+        return { status: 200, headers: { 'content-type': JSON_TYPE }, body: logoutResponse.trim() };
       },
     };
   }

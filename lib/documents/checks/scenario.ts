@@ -78,20 +78,21 @@ function checkLimitNames(step: ScenarioStep, place: Place, { provider }: Package
 }
 
 function checkRoutes(step: ScenarioStep, place: Place, contents: PackageContents): void {
-  const { oauth2ClientCredentials, sessionLogin } = contents.provider.spec.auth ?? {};
+  const { oauth2ClientCredentials, sessionLogin, plugin } = contents.provider.spec.auth ?? {};
   const paths = [
     ...contents.simulation.spec.routes.map((route) => route.path),
     oauth2ClientCredentials && defaultTokenEndpoint(oauth2ClientCredentials.tokenURL).path,
     sessionLogin?.request.path,
     sessionLogin?.logout?.path,
   ].filter((path) => path !== undefined);
+  const hint = plugin ? "; choose the auth plugin's endpoints with authRequests: only" : '';
 
   for (const action of REQUEST_FAULTS) {
     const choice = step[action];
     if (typeof choice !== 'object') continue;
     place.at(action, 'routes').each(choice.routes, (glob, at) => {
       if (!paths.some(compileGlobs([glob])))
-        at.report(`"${glob}" matches no route ${suggest(glob, paths)}`);
+        at.report(`"${glob}" matches no route ${suggest(glob, paths)}${hint}`);
     });
   }
 }

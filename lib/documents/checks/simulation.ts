@@ -35,7 +35,7 @@ export function checkSimulation(contents: PackageContents, root: Place): void {
 }
 
 function checkAuth({ provider, simulation, files }: PackageContents, place: Place): void {
-  const { accept, loginResponse, tokenLifetime } = simulation.spec.auth ?? {};
+  const { accept, tokenLifetime } = simulation.spec.auth ?? {};
   const type = provider.spec.auth?.type ?? 'none';
   const list = ACCEPT_LIST_OF[type];
   if (list !== undefined && Object.keys(accept?.[list] ?? []).length === 0) {
@@ -43,8 +43,10 @@ function checkAuth({ provider, simulation, files }: PackageContents, place: Plac
       .at('accept')
       .report(`the provider's auth is ${type}, so list what is accepted under "${list}"`);
   }
-  if (loginResponse !== undefined)
-    place.at('loginResponse').attempt(() => files.load(loginResponse));
+  for (const field of ['loginResponse', 'logoutResponse'] as const) {
+    const path = simulation.spec.auth?.[field];
+    if (path !== undefined) place.at(field).attempt(() => files.load(path));
+  }
   if (tokenLifetime !== undefined && parseDuration(tokenLifetime) < 1000) {
     place.at('tokenLifetime').report('must be at least 1s');
   }

@@ -77,6 +77,8 @@ export interface SimulatedAuth {
   tokenLifetime?: DurationText;
   /** A fixture for the answer to a login, with `{token}`, `{expiresIn}` and `{username}` replaced. */
   loginResponse?: string;
+  /** A fixture for the answer to a logout. */
+  logoutResponse?: string;
   /** Turns on the OAuth2 refresh grant. */
   refresh?: { rotate?: boolean; lifetime?: DurationText };
 }
@@ -154,6 +156,8 @@ export interface ItemList {
     /** A template, in the entry's dialect, that gives an item's id. Default: the item's key. */
     id?: string;
   };
+  /** A template, in the entry's dialect, that gives `true` for the items to list. */
+  filter?: string;
   /** Last item first, as in lists that put the newest first. */
   reverse?: boolean;
 }
