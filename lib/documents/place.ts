@@ -94,7 +94,9 @@ export class Place {
   /** Reports unless exactly one of the fields is set. */
   needsOneOf<T extends object>(value: T, fields: readonly (keyof T & string)[]): void {
     const present = fields.filter((field) => value[field] !== undefined);
-    if (present.length === 0) this.report(`needs one of ${fields.join(', ')}`);
+    // A misspelt choice has been reported, with its suggestion.
+    if (present.length === 0 && !this.holdsMalformed())
+      this.report(`needs one of ${fields.join(', ')}`);
     if (present.length > 1) this.report(`has ${present.join(' and ')}; keep one of them`);
   }
 
@@ -103,9 +105,13 @@ export class Place {
     const seen = new Set<string>();
     this.each(list, (element, place) => {
       const name = nameOf(element);
-      if (name !== undefined && seen.has(name)) place.report(`"${name}" is declared twice`);
+      if (seen.has(name) && !place.holdsMalformed()) place.report(`"${name}" is declared twice`);
       seen.add(name);
     });
+  }
+
+  private holdsMalformed(): boolean {
+    return this.source.malformed.some((path) => startsWith(path, this.path));
   }
 }
 

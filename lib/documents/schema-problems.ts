@@ -1,4 +1,5 @@
 import type { ErrorObject } from 'ajv';
+import { formatCount } from '../core/bounds';
 import { parseDuration } from '../core/duration';
 import { isRecord } from '../core/json';
 import { parseRate } from '../core/rate';
@@ -92,7 +93,7 @@ function report(error: ErrorObject, at: Place, all: ErrorObject[]): Place | unde
   if (error.keyword === 'additionalProperties') {
     const field = String(params.additionalProperty);
     at.at(field).report(`unknown field ${suggest(field, fields)}`, 'key');
-    return undefined;
+    return at.at(field);
   }
   if (error.keyword === 'required') {
     const field = String(params.missingProperty);
@@ -134,6 +135,12 @@ function describe(error: ErrorObject, { title = '' }: SchemaNode, at: Place): vo
     at.report(wrongType(typesOf(error), data));
   } else if (keyword === 'pattern') {
     at.report(`must be ${TEXT_FORMS[title] ?? `of the form ${String(error.schema)}`}`);
+  } else if (keyword === 'const' && error.schema === 'auto' && /^\d+$/.test(String(data))) {
+    at.report(wrongType(['integer'], data));
+  } else if (keyword === 'minimum') {
+    at.report(`must be ${String(error.schema)} or more`);
+  } else if (keyword === 'maximum') {
+    at.report(`is past the limit of ${formatCount(error.schema as number)}`);
   } else if (keyword === 'enum' || keyword === 'const') {
     const allowed = [error.schema].flat().map(String);
     at.report(`"${String(data)}" is not allowed ${suggest(String(data), allowed)}`);
