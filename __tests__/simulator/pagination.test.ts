@@ -232,3 +232,22 @@ test("a page of a million items renders only its own, under a parent's id", asyn
   expect(await json('/s99?at=3')).toEqual([999_996, 999_995, 999_994]);
   expect([await status('/s98'), await status('/s100')]).toEqual([500, 404]);
 });
+
+test.each([
+  ['tmpl', '{{ eq (print (mod .item.index 3)) .query.rest }}', '{{ .item.index }}'],
+  ['njk', '{{ item.index % 3 == query.rest }}', '{{ item.index }}'],
+])('a .%s filter chooses the items before they are paged', async (extension, filter, entry) => {
+  const template = `thing.${extension}`;
+  const { json } = paged(
+    OFFSET,
+    undefined,
+    { items: { set: 'things', template, filter } },
+    {
+      simulation: { inventory: { sets: [{ name: 'things', count: 12 }] } },
+      fixtures: { [template]: entry },
+    },
+  );
+  expect(await json('/list?rest=1')).toEqual([1, 4, 7]);
+  expect(await json('/list?rest=2')).toEqual([2, 5, 8]);
+  expect(await json('/list?rest=1&at=3')).toEqual([10]);
+});

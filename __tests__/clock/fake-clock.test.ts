@@ -1,0 +1,118 @@
+import { execFile } from 'node:child_process';
+import { pbkdf2 } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import timers from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import { createFakeClock } from 'tapyr-sim';
+import { simulate } from '../support/simulate';
+
+const START = Date.parse('2026-01-01T00:00:00Z');
+
+test('stands at 2026 or at its start, until it is moved', async () => {
+  const clock = createFakeClock();
+  await clock.advance('1h30m');
+  expect(clock.now()).toBe(START + 5_400_000);
+  expect(createFakeClock({ start: new Date(5) }).now()).toBe(5);
+  expect(() => createFakeClock({ start: 'noon' })).toThrow('"noon" is not a time');
+  await expect(clock.advance('2d')).rejects.toThrow('there is no unit for days, write 48h');
+});
+
+test('advance fires what is due in order, with the timers that those set', async () => {
+  const clock = createFakeClock();
+  const fired = [];
+  const note = (name) => () => fired.push(`${name} at ${clock.now() - START}`);
+  void clock.sleep(30).then(note('c'));
+  void clock.sleep(30).then(note('d'));
+  void clock
+    .sleep(10)
+    .then(note('a'))
+    .then(() => clock.sleep(10))
+    .then(note('b'));
+  void clock.sleep(31).then(note('late'));
+  await clock.advance(30);
+  expect(fired).toEqual(['a at 10', 'b at 20', 'c at 30', 'd at 30']);
+});
+
+test('install makes Date and the timers follow, until it is undone', async () => {
+  const clock = createFakeClock();
+  const real = [Date, setTimeout, AbortSignal.timeout];
+  const restore = clock.install();
+  const ticks = [];
+  const interval = setInterval(() => ticks.push(new Date().getTime() - START), 1000).unref();
+  const signal = AbortSignal.timeout(2000);
+  const promised = timers.setTimeout(2500, 'done');
+  const markMs = performance.now();
+  clearTimeout(Number(setTimeout(() => ticks.push('cleared'), 1)));
+  await clock.advance(2500);
+  const seen = [Date.now() - START, performance.now() - markMs, interval.hasRef()];
+  restore();
+
+  expect([ticks, seen]).toEqual([
+    [1000, 2000],
+    [2500, 2500, false],
+  ]);
+  expect([signal.reason.name, await promised]).toEqual(['TimeoutError', 'done']);
+  expect([Date, setTimeout, AbortSignal.timeout]).toEqual(real);
+});
+
+describe('run', () => {
+  test("passes on the job's result or its error, and puts the globals back", async () => {
+    const clock = createFakeClock();
+    const realTimeout = setTimeout;
+    expect(await clock.run(() => timers.setTimeout(86_400_000).then(Date.now))).toBe(
+      START + 86_400_000,
+    );
+    await expect(clock.run(() => JSON.parse('{'))).rejects.toThrow('JSON');
+    expect(setTimeout).toBe(realTimeout);
+  });
+
+  test('seeds Math.random', async () => {
+    const draw = (seed) => createFakeClock().run(() => Math.random(), { seed });
+    expect(await draw(1)).toBe(await draw(1));
+    expect(await draw(1)).not.toBe(await draw(2));
+  });
+
+  test.each([
+    ['a file', () => readFile(__filename)],
+    ['zlib', () => promisify(gzip)(Buffer.alloc(5e6))],
+    ['crypto', () => promisify(pbkdf2)('a', 'b', 50_000, 32, 'sha256')],
+    ['held work', (clock) => clock.hold(promisify(execFile)(process.execPath, ['-v']))],
+  ])('fires no timeout while %s is in progress', async (_, work) => {
+    const clock = createFakeClock();
+    const race = () => Promise.race([work(clock).then(() => 'work'), clock.sleep('1s')]);
+    expect(await clock.run(race)).toBe('work');
+  });
+
+  test('says what a job that cannot finish waits for', async () => {
+    const { clock, json } = simulate({ steps: [{ stallBody: {} }] });
+    const forever = () => new Promise(() => setInterval(() => {}, 60_000));
+    await expect(clock.run(json, { patience: 10 })).rejects.toThrow(
+      'the stalled body of GET /ping',
+    );
+    await expect(createFakeClock().run(forever, { timeLimit: '1h' })).rejects.toThrow(
+      'it passed its timeLimit of 1h. It waits for setInterval(1m)',
+    );
+    await expect(clock.run(forever, { timerLimit: 50 })).rejects.toThrow('timerLimit of 50 timers');
+  });
+});
+
+describe("the default clock, under Jest's fake timers", () => {
+  beforeEach(() => jest.useFakeTimers({ now: START }));
+  afterEach(() => jest.useRealTimers());
+
+  test('answers, refuses and fails without any timer being advanced', async () => {
+    const limits = [{ name: 'pace', kind: 'rate', rate: '1/m' }];
+    const { statuses, json } = simulate({ provider: { limits }, clock: undefined });
+    expect(await statuses(2)).toEqual([200, 429]);
+    jest.advanceTimersByTime(60_000);
+    expect(await json()).toEqual({ ok: true });
+  });
+
+  test('waits out latency on them', async () => {
+    const { get } = simulate({ steps: [{ latency: { p50: '1h', p99: '1h' } }], clock: undefined });
+    const pending = get();
+    await jest.advanceTimersByTimeAsync(3_600_000);
+    expect((await pending).headers.get('date')).toBe('Thu, 01 Jan 2026 01:00:00 GMT');
+  });
+});
