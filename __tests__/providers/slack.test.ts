@@ -1,0 +1,132 @@
+import { createFakeClock, createSimulator } from 'tapyr-sim';
+
+const API = 'https://slack.test/api';
+const AUTHORIZED = { authorization: 'Bearer sim-api-key' };
+
+function start({ steps = [], ...options } = {}) {
+  const clock = createFakeClock();
+  const scenario = { steps };
+  const sim = createSimulator({ provider: 'slack', baseUrl: API, clock, scenario, ...options });
+  const send = (method, form = {}, headers = AUTHORIZED) =>
+    sim.fetch(`${API}/${method}`, { method: 'POST', headers, body: new URLSearchParams(form) });
+  const call = async (method, form) => (await send(method, form)).json();
+  const firstChannels = async (limit) => (await call('conversations.list', { limit })).channels;
+  return { sim, send, call, firstChannels };
+}
+
+const wire = async (response) => [response.status, await response.text()];
+const failure = (status, error) => [status, `{"ok":false,"error":"${error}"}`];
+
+describe('errors', () => {
+  it.each([
+    ['invalid_auth', 'auth.test', {}, { authorization: 'Bearer other' }],
+    ['not_authed', 'auth.test', {}, {}],
+    ['unknown_method', 'conversations.lost', {}, AUTHORIZED],
+    ['invalid_cursor', 'conversations.list', { cursor: 'made-up' }, AUTHORIZED],
+    ['invalid_limit', 'conversations.list', { limit: 'ten' }, AUTHORIZED],
+    ['channel_not_found', 'conversations.history', { channel: 'C0' }, AUTHORIZED],
+    ['channel_not_found', 'conversations.members', {}, AUTHORIZED],
+    ['channel_not_found', 'conversations.info', { channel: 'general' }, AUTHORIZED],
+    ['channel_not_found', 'chat.postMessage', { channel: '#lost', text: 'Hi' }, AUTHORIZED],
+    ['no_text', 'chat.postMessage', { channel: '#general' }, AUTHORIZED],
+    ['user_not_found', 'users.info', { user: 'U0' }, AUTHORIZED],
+  ])('answers %s to %s with the status 200', async (error, method, form, headers) => {
+    expect(await wire(await start().send(method, form, headers))).toEqual(failure(200, error));
+  });
+
+  it('words an injected error as its own', async () => {
+    const { send } = start({ steps: [{ errors: { status: 500 } }] });
+    expect(await wire(await send('auth.test'))).toEqual(failure(500, 'internal_error'));
+  });
+
+  it('refuses the 21st call of a tier 2 method with 429, and no other method', async () => {
+    const { send } = start();
+    const list = (method) => send(method, { limit: 1 });
+    for (let calls = 0; calls < 20; calls++) expect((await list('users.list')).status).toBe(200);
+
+    const refused = await list('users.list');
+    expect(refused.headers.get('retry-after')).toBe('3');
+    expect(await wire(refused)).toEqual(failure(429, 'ratelimited'));
+    expect((await list('conversations.list')).status).toBe(200);
+  });
+});
+
+describe('pages', () => {
+  it('leads through the channels by a cursor in the body, which is empty at the end', async () => {
+    const { call } = start();
+    const pages = [];
+    let cursor = '';
+    do {
+      const page = await call('conversations.list', { cursor });
+      pages.push(page.channels);
+      cursor = page.response_metadata.next_cursor;
+    } while (cursor !== '');
+
+    expect(pages.map((page) => page.length)).toEqual([100, 100, 50]);
+    expect(new Set(pages.flat().map(({ name }) => name)).size).toBe(250);
+    for (const { id } of pages.flat()) expect(id).toMatch(/^C[A-Z0-9]{10}$/);
+  });
+
+  it('holds at most 1,000 items', async () => {
+    const { call } = start({ inventory: { users: 1001 } });
+    expect((await call('users.list', { limit: 5000 })).members).toHaveLength(1000);
+  });
+
+  it('reads its arguments from a form, a JSON body or the query', async () => {
+    const { sim, call, firstChannels } = start();
+    const [{ id: channel }] = await firstChannels(1);
+    const url = `${API}/conversations.history`;
+    const body = JSON.stringify({ channel, limit: 2 });
+
+    const byForm = await call('conversations.history', { channel, limit: 2 });
+    const byJson = await sim.fetch(url, { method: 'POST', headers: AUTHORIZED, body });
+    const byQuery = await sim.fetch(`${url}?channel=${channel}&limit=2`, { headers: AUTHORIZED });
+    expect([byForm.messages.length, byForm.has_more]).toEqual([2, true]);
+    expect([await byJson.json(), await byQuery.json()]).toEqual([byForm, byForm]);
+  });
+});
+
+describe('data', () => {
+  it('has channels whose members are users, and wrote their messages', async () => {
+    const { call, firstChannels } = start();
+    const users = (await call('users.list', { limit: 1000 })).members.map(({ id }) => id);
+    for (const channel of await firstChannels(3)) {
+      const form = { channel: channel.id, limit: 1000 };
+      expect((await call('conversations.info', form)).channel).toEqual(channel);
+
+      const { members } = await call('conversations.members', form);
+      const { messages } = await call('conversations.history', form);
+      expect(members).toHaveLength(channel.num_members);
+      expect(users).toEqual(expect.arrayContaining(members));
+      expect(members).toEqual(expect.arrayContaining(messages.map(({ user }) => user)));
+    }
+  });
+
+  it('lists messages newest first, between oldest and latest', async () => {
+    const { call, firstChannels } = start();
+    const [{ id: channel }] = await firstChannels(1);
+    const stamps = async (form) =>
+      (await call('conversations.history', { channel, ...form })).messages.map(({ ts }) => ts);
+
+    const all = await stamps({});
+    expect(all).toEqual([...new Set(all)].toSorted().toReversed());
+    const span = { latest: all[1], oldest: all[4] };
+    expect(await stamps(span)).toEqual(all.slice(2, 4));
+    expect(await stamps({ ...span, inclusive: true })).toEqual(all.slice(1, 5));
+  });
+
+  it('posts as the bot that auth.test names, to a channel by its name', async () => {
+    const { call, firstChannels } = start();
+    const { user_id: user, bot_id } = await call('auth.test');
+    expect((await call('users.info', { user })).user).toMatchObject({ id: user, is_bot: true });
+
+    const [general] = await firstChannels(1);
+    const ts = '1767225600.000000';
+    expect(await call('chat.postMessage', { channel: '#general', text: 'Say "héllo"' })).toEqual({
+      ok: true,
+      channel: general.id,
+      ts,
+      message: { type: 'message', user, bot_id, text: 'Say "héllo"', ts },
+    });
+  });
+});

@@ -1,0 +1,177 @@
+import { createFakeClock, createSimulator } from 'tapyr-sim';
+
+const API = 'https://stripe.test/v1';
+
+function start({ steps = [], ...options } = {}) {
+  const clock = createFakeClock();
+  const scenario = { steps };
+  const sim = createSimulator({ provider: 'stripe', baseUrl: API, clock, scenario, ...options });
+  const send = (path, init) =>
+    sim.fetch(API + path, { headers: { authorization: 'Bearer sim-api-key' }, ...init });
+  const json = async (path, init) => (await send(path, init)).json();
+  const list = async (path, query = '') => (await json(`${path}?limit=100&${query}`)).data;
+  return { clock, sim, send, json, list };
+}
+
+const wire = async (response) => [response.status, await response.text()];
+const invalid = (status, fields) => [
+  status,
+  `{"error":{"type":"invalid_request_error",${fields}}}`,
+];
+const idsOf = (items) => items.map(({ id }) => id);
+
+const LISTS = {
+  charges: 'charge',
+  payment_intents: 'payment_intent',
+  customers: 'customer',
+  subscriptions: 'subscription',
+  invoices: 'invoice',
+  payouts: 'payout',
+};
+
+describe('errors', () => {
+  it('tells a wrong key from a missing one, and does not repeat it', async () => {
+    const { send } = start();
+    const wrong = await send('/charges', { headers: { authorization: 'Bearer other' } });
+    expect(await wire(wrong)).toEqual(
+      invalid(401, '"message":"Invalid API Key provided: ********"'),
+    );
+    expect(await wire(await send('/charges', { headers: {} }))).toEqual(
+      invalid(401, '"message":"You did not provide an API key."'),
+    );
+  });
+
+  it('names an unknown path', async () => {
+    expect(await wire(await start().send('/widgets'))).toEqual(
+      invalid(404, '"message":"Unrecognized request URL (GET: /v1/widgets)."'),
+    );
+  });
+
+  it.each(Object.entries(LISTS))('names an unknown id under /%s', async (path, object) => {
+    expect(await wire(await start().send(`/${path}/a%22b`))).toEqual(
+      invalid(404, `"code":"resource_missing","message":"No such ${object}: 'a\\"b'","param":"id"`),
+    );
+  });
+
+  it('names the parameter of a bad page request', async () => {
+    const { send, json } = start();
+    expect((await send('/payouts?limit=0')).status).toBe(400);
+    expect((await json('/payouts?limit=0')).error.param).toBe('limit');
+    expect((await json('/payouts?ending_before=po_unknown')).error).toMatchObject({
+      code: 'resource_missing',
+      param: 'ending_before',
+    });
+  });
+
+  it('gives an injected error an "error" key', async () => {
+    const { send } = start({ steps: [{ errors: { status: 500 } }] });
+    expect(await wire(await send('/charges'))).toEqual([
+      500,
+      '{"error":{"type":"api_error","message":"Internal Server Error"}}',
+    ]);
+  });
+});
+
+describe('limits', () => {
+  const reasonOf = ({ headers }) => headers.get('stripe-rate-limited-reason');
+  const times = (count, send) => Promise.all(Array.from({ length: count }, (_, n) => send(n)));
+
+  it('allows an operation 25 times a second whatever the id, and names no wait', async () => {
+    const { send } = start();
+    const answers = await times(26, (n) => send(`/payouts/po_${n}`));
+    const refused = answers.pop();
+    expect(new Set(answers.map(({ status }) => status))).toEqual(new Set([404]));
+    expect([refused.status, reasonOf(refused)]).toEqual([429, 'endpoint-rate']);
+    expect(refused.headers.get('retry-after')).toBeNull();
+    expect((await refused.json()).error.code).toBe('rate_limit');
+  });
+
+  it('allows the account 100 requests a second', async () => {
+    const { send } = start();
+    const paths = ['/charges', '/payment_intents', '/customers', '/payouts'];
+    const answers = await times(100, (n) => send(paths[n % paths.length]));
+    expect(answers.every(({ ok }) => ok)).toBe(true);
+    expect(reasonOf(await send('/invoices'))).toBe('global-rate');
+  });
+});
+
+describe('pages', () => {
+  it.each(Object.entries(LISTS))('lists /%s newest first, ten at a time', async (path, object) => {
+    const { json } = start();
+    const page = await json(`/${path}`);
+    expect(page).toEqual({ object: 'list', url: `/v1/${path}`, has_more: true, data: page.data });
+    expect(page.data.map((item) => item.object)).toEqual(Array(10).fill(object));
+
+    const created = page.data.map((item) => item.created);
+    expect(created).toEqual(created.toSorted((left, right) => right - left));
+    expect(await json(`/${path}/${page.data[3].id}`)).toEqual(page.data[3]);
+  });
+
+  it('pages both ways from an id, with at most 100 items', async () => {
+    const { json } = start();
+    const ids = idsOf((await json('/charges?limit=500')).data);
+    expect(ids).toHaveLength(100);
+
+    const after = await json(`/charges?limit=2&starting_after=${ids[4]}`);
+    expect([idsOf(after.data), after.has_more]).toEqual([ids.slice(5, 7), true]);
+    const before = await json(`/charges?limit=2&ending_before=${ids[2]}`);
+    expect([idsOf(before.data), before.has_more]).toEqual([ids.slice(0, 2), false]);
+  });
+
+  it('puts new charges first, and leaves the others as they were', async () => {
+    const { clock, list } = start({ steps: [{ at: '1m', inventory: { charges: 252 } }] });
+    const before = await list('/charges');
+    await clock.advance('1m');
+    expect((await list('/charges')).slice(2)).toEqual(before.slice(0, -2));
+  });
+});
+
+describe('data', () => {
+  it('gives each charge a payment intent and a customer that agree with it', async () => {
+    const { list } = start();
+    const [charges, intents] = [await list('/charges'), await list('/payment_intents')];
+    const customers = idsOf(await list('/customers'));
+    charges.forEach((charge, index) => {
+      expect(customers).toContain(charge.customer);
+      expect(intents[index]).toMatchObject({
+        id: charge.payment_intent,
+        latest_charge: charge.id,
+        customer: charge.customer,
+        amount: charge.amount,
+        amount_received: charge.paid ? charge.amount : 0,
+      });
+    });
+  });
+
+  it('hides canceled subscriptions unless they are asked for', async () => {
+    const { list } = start();
+    const all = await list('/subscriptions', 'status=all');
+    const canceled = await list('/subscriptions', 'status=canceled');
+    expect([all.length, canceled.length > 0]).toEqual([40, true]);
+    expect(await list('/subscriptions')).toEqual(all.filter((one) => one.status !== 'canceled'));
+  });
+
+  it('gives a subscription that is past due an open invoice and a delinquent customer', async () => {
+    const { json, list } = start();
+    const pastDue = await list('/subscriptions', 'status=past_due');
+    const open = await list('/invoices', 'status=open');
+    expect(idsOf(open)).toEqual(pastDue.map((one) => one.latest_invoice));
+
+    const [{ id, customer, items }] = pastDue;
+    expect((await json(`/customers/${customer}`)).delinquent).toBe(true);
+    const invoices = await list('/invoices', `subscription=${id}`);
+    const owed = invoices.map((invoice) => invoice.amount_remaining);
+    expect(owed).toEqual([items.data[0].price.unit_amount, 0, 0]);
+    expect(await list('/invoices', `customer=${customer}`)).toEqual(invoices);
+  });
+
+  it('echoes the form of a new customer', async () => {
+    const body = new URLSearchParams({ name: 'Café "Z"', 'metadata[plan]': 'pro' });
+    expect(await start().json('/customers', { method: 'POST', body })).toMatchObject({
+      object: 'customer',
+      name: 'Café "Z"',
+      email: null,
+      metadata: { plan: 'pro' },
+    });
+  });
+});
