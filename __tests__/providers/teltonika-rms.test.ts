@@ -105,6 +105,31 @@ describe('lists', () => {
     expect(await read('/devices?limit=5000')).toHaveLength(30);
     expect(await read('/devices?offset=30')).toEqual([]);
   });
+
+  test.each([
+    ['/devices?id=1000002,1000030,7', [1000002, 1000030]],
+    ['/devices?q=ROUTER-2-1', [1000011, 1000020]],
+    ['/devices?q=router-2&id=1000001,1000012', [1000012]],
+    ['/companies?q=marine', [5002]],
+    ['/tags?q=fleet', [70002, 70005, 70008]],
+  ])('%s lists and counts only what matches', async (path, ids) => {
+    const { data, meta } = await (await rms().get(path)).json();
+    expect(data.map(({ id }) => id)).toEqual(ids);
+    expect(meta.total).toBe(ids.length);
+  });
+
+  test('the status parameter follows the devices as they come and go', async () => {
+    const { clock, read } = rms();
+    for (let round = 0; round < 3; round++) {
+      const devices = await read('/devices?limit=100&fields=id,status');
+      for (const [status, word] of ['offline', 'online', 'not_activated'].entries()) {
+        expect(await read(`/devices?limit=100&fields=id,status&status=${word}`)).toEqual(
+          devices.filter((device) => device.status === status),
+        );
+      }
+      await clock.advance('10m');
+    }
+  });
 });
 
 describe('data', () => {

@@ -58,7 +58,9 @@ describe('sessions', () => {
     const [leaving, staying] = [await session(), await session()];
     await clock.advance('1s');
 
-    expect(await wire(await leaving.send('/logout', 'POST'))).toBe('200 {"success":true}');
+    expect(await wire(await leaving.send('/logout', 'POST'))).toBe(
+      '200 {"success":true,"data":{"response":"Logout successful"}}',
+    );
     expect(await wire(await leaving.send('/session/status'))).toBe(BAD_TOKEN);
     expect(await staying.read('/session/status')).toEqual({ active: true });
     expect(sim.status().stats).toMatchObject({ logged_out: 1, open_sessions: 1 });

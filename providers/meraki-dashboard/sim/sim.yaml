@@ -71,11 +71,15 @@ spec:
       response:
         items: { set: devices, template: fixtures/availability.json.tmpl, under: *organization }
 
-    # These two list only some of the devices, so their fixtures render the whole list.
+    # These two filters follow the rule in fixtures/device.json.tmpl.
     - path: /organizations/{organizationId}/appliance/uplink/statuses
       pagination: link_header
       response:
-        template: fixtures/uplink-statuses.json.tmpl
+        items:
+          set: devices
+          template: fixtures/uplink-status.json.tmpl
+          under: *organization
+          filter: '{{ eq .item.n 0 }}'
 
     - path: /organizations/{organizationId}/wireless/clients/overview/byDevice
       pagination: link_header
@@ -84,5 +88,9 @@ spec:
           meta.counts.items.total: total
           meta.counts.items.remaining: remaining
       response:
-        template: fixtures/wireless-clients.json.tmpl
         itemsField: items
+        items:
+          set: devices
+          template: fixtures/wireless-clients.json.tmpl
+          under: *organization
+          filter: '{{ and (ne .item.n 0) (ne (mod .item.n 5) 1) (ne (mod .item.n 10) 9) }}'

@@ -43,7 +43,13 @@ spec:
       response:
         body: { success: true }
         itemsField: data
-        items: { set: devices, template: fixtures/device.json.njk }
+        items:
+          set: devices
+          template: fixtures/device.json.njk
+          # The condition spares a long list an include for each item when nothing is asked.
+          filter: &query >-
+            {% if query.id or query.q or query.status %}{% include "fixtures/matches-query.njk" %}
+            {% else %}true{% endif %}
 
     - path: /devices/{id}
       response:
@@ -54,7 +60,7 @@ spec:
       response:
         body: { success: true }
         itemsField: data
-        items: { set: companies, template: fixtures/company.json.njk }
+        items: { set: companies, template: fixtures/company.json.njk, filter: *query }
 
     - path: /companies/{id}
       response:
@@ -65,4 +71,4 @@ spec:
       response:
         body: { success: true }
         itemsField: data
-        items: { set: tags, template: fixtures/tag.json.njk }
+        items: { set: tags, template: fixtures/tag.json.njk, filter: *query }

@@ -21,6 +21,7 @@ spec:
     # RutOS announces one second less, as login.json does.
     tokenLifetime: 5m
     loginResponse: fixtures/login.json
+    logoutResponse: fixtures/logout.json
 
   errors:
     authFailed:
