@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { withBuiltInPlugins } from '../../providers/auth-plugins';
 import type { AuthPlugin } from '../auth/scheme';
 import { ClientBudget, sharedBudgetOf } from '../budget/client-budget';
@@ -8,6 +7,7 @@ import { TapyrSimError } from '../core/errors';
 import { Secrets } from '../core/secrets';
 import type { OutboundFetch } from '../replay/attempt';
 import { type Cancellable, createEngine } from '../replay/engine';
+import { sharedSignal } from '../replay/shared-signal';
 import type { Account } from './config/accounts';
 import { type ConfigSource, loadConfig } from './config/config';
 import type { Job } from './config/jobs';
@@ -137,10 +137,8 @@ export class JobCollector implements Collector {
     work: (stop: AbortSignal, finish: () => void) => Promise<unknown>,
   ): Promise<void> {
     const end = new AbortController();
-    const stop = cancel ? AbortSignal.any([cancel, end.signal]) : end.signal;
-    const onTheWire = cancel && AbortSignal.any([cancel]);
-    // Every waiting request listens to these, which is no leak.
-    setMaxListeners(0, stop, onTheWire ?? stop);
+    const stop = cancel ? sharedSignal(cancel, end.signal) : sharedSignal(end.signal);
+    const onTheWire = cancel && sharedSignal(cancel);
     this.current = {
       tally,
       control: { stop, cancel: onTheWire, countRequest: () => tally.requests++ },

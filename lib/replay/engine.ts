@@ -8,6 +8,7 @@ import type { OutboundFetch } from './attempt';
 import type { Plan, Variant } from './plan';
 import { isTransientFailure, type OutboundRequest, type ReplayResponse } from './response';
 import { Sessions } from './sessions';
+import { sharedSignal } from './shared-signal';
 import { type SendOptions, Transport } from './transport';
 
 /** The most bytes of a body that are kept, unless another cap is given. */
@@ -108,21 +109,24 @@ export function createEngine(options: EngineOptions = {}): Engine {
       for (const identity of identities) await sessions.prepareFlow(identity, signal);
     },
 
-    run: (plan, { signal, baseline = false } = {}) =>
-      mapConcurrently(plan.variants, concurrency, async (variant) => {
-        const response = await fire(variant, signal);
+    run(plan, { signal, baseline = false } = {}) {
+      const shared = signal && sharedSignal(signal);
+      return mapConcurrently(plan.variants, concurrency, async (variant) => {
+        const response = await fire(variant, shared);
         onResponse?.(response, baseline);
         return response;
-      }),
+      });
+    },
 
     async retryInconclusive(plan, earlier, { signal, baseline = false } = {}) {
+      const shared = signal && sharedSignal(signal);
       const responses = [...earlier];
       const failed = [...plan.variants.entries()].filter(([index]) =>
         isTransientFailure(earlier[index]),
       );
       let improved = 0;
       await mapConcurrently(failed, concurrency, async ([index, variant]) => {
-        const response = await fire(variant, signal);
+        const response = await fire(variant, shared);
         responses[index] ??= response;
         if (isTransientFailure(response) || response.inconclusive) return;
         responses[index] = response;

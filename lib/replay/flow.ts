@@ -71,9 +71,13 @@ export class Flow {
     });
   }
 
+  private get valuesForUrl(): Record<string, string> {
+    return mapValues(this.values, (value) => encodeURIComponent(value));
+  }
+
   /** Each value is escaped for the place that it goes to. */
   private plainRequest({ method, url, headers = {}, body }: SetupRequest): OutboundRequest {
-    const forUrl = mapValues(this.values, (value) => encodeURIComponent(value));
+    const forUrl = this.valuesForUrl;
     const forJson = mapValues(this.values, (value) => JSON.stringify(value).slice(1, -1));
     const isJson = /^\s*(\{\s*["}]|\[)/.test(body ?? '');
     const bodyType: Record<string, string> =
@@ -105,7 +109,7 @@ export class Flow {
     }
     return {
       method: 'POST',
-      url: grant.tokenUrl,
+      url: fillFrom(grant.tokenUrl, this.valuesForUrl),
       headers: { 'content-type': FORM_TYPE },
       body: form.toString(),
     };
