@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { AuthPlugin } from '../auth/scheme';
 import { JobCollector } from '../collector/collector';
 import { loadConfig } from '../collector/config/config';
+import type { Job } from '../collector/config/jobs';
 import type { Sample } from '../collector/samples';
 import { describeRun } from '../collector/tally';
 import { withoutTrailingSlash } from '../core/path-template';
@@ -17,7 +18,7 @@ const SIM_ADDR = 'http://sim.test';
 /** Runs the package's test jobs once against its simulator. Throws a DocumentError if any fails. */
 export async function runContract(
   directory: string,
-  { simulation }: ProviderPackage,
+  { provider, simulation }: ProviderPackage,
   authPlugins: readonly AuthPlugin[] | undefined,
 ): Promise<Sample[]> {
   const file = join(directory, 'tests', 'contract.yaml');
@@ -34,6 +35,8 @@ export async function runContract(
     onlyFrom: 'tests/contract.env',
     rewrite,
   });
+
+  checkProviderOf(jobs, provider.metadata.name, file);
 
   const clock = createFakeClock();
   const causes = new Set<string>();
@@ -65,4 +68,14 @@ export async function runContract(
       .map((run) => ({ file, message: `job ${describeRun(run)}` })),
   ]);
   return samples;
+}
+
+/** A renamed copy of a built-in package would otherwise pass on the templates of the original. */
+function checkProviderOf(jobs: readonly Job[], expected: string, file: string): void {
+  const problems = jobs.flatMap(({ account }) => {
+    const { name } = account.provider.document.metadata;
+    const message = `the account ${account.name} is of the provider ${name}, and this package is ${expected}`;
+    return name === expected ? [] : [{ file, message }];
+  });
+  throwProblems(problems);
 }

@@ -5,7 +5,9 @@ import { isDirectory } from '../core/text-file';
 import { readJsonFile } from '../documents/json-file';
 import type { Place } from '../documents/place';
 import type { Problem } from '../documents/problems';
-import { metricsOfQuery, SELF_METRIC_PREFIX } from './promql';
+import { metricsOfQuery } from './promql';
+
+const SELF_METRIC_PREFIX = 'tapyr_';
 
 /** Grafana's own sources, which are the same in every installation. */
 const BUILT_IN_SOURCE = /^(-- (Grafana|Mixed|Dashboard) --|grafana|__expr__)$/;
@@ -70,10 +72,12 @@ function visit(value: unknown, place: Place, rules: Rules): void {
 }
 
 function checkSource(source: unknown, place: Place, { sourceVariables }: Rules): void {
-  const uid = String(isRecord(source) ? source.uid : source);
+  const named = isRecord(source) ? source.uid : source;
+  const uid = typeof named === 'string' ? named : '';
   const isVariable = sourceVariables.some((name) => uid === `$${name}` || uid === `\${${name}}`);
   if (isVariable || BUILT_IN_SOURCE.test(uid) || sourceVariables.length === 0) return;
-  place.report(`"${uid}" is a fixed datasource; use the variable, "\${${sourceVariables[0]}}"`);
+  const fault = uid ? `"${uid}" is a fixed datasource` : 'this names no datasource';
+  place.report(`${fault}; use the variable, "\${${sourceVariables[0]}}"`);
 }
 
 function checkVariableQuery(query: unknown, place: Place, rules: Rules): void {

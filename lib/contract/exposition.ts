@@ -8,11 +8,12 @@ export interface Exposition {
   types: Map<string, string>;
 }
 
-const SAMPLE_LINE = /^([A-Za-z_:][\w:]*)\s*(?:\{(.*)\})?\s+(\S+)$/;
+const SAMPLE_LINE = /^([A-Za-z_:][\w:]*)\s*(?:\{(.*)\})?\s+(\S+)$/s;
 const LABEL = /\s*([A-Za-z_]\w*)\s*=\s*"([^"\\]*(?:\\.[^"\\]*)*)"\s*(?:,\s*|$)/gy;
 const INFINITIES = new Map([
   ['+Inf', Infinity],
   ['-Inf', -Infinity],
+  ['Inf', Infinity],
 ]);
 
 function formatNumber(value: number): string {
@@ -32,7 +33,8 @@ export function formatExposition(samples: readonly Sample[]): string {
       sample.name === rows[index - 1]?.sample.name ? '' : `# TYPE ${sample.name} ${sample.type}\n`;
     return `${heading}${series} ${formatNumber(sample.value)}\n`;
   });
-  return lines.join('');
+  // As it will be read back: a file cannot hold half of a surrogate pair.
+  return Buffer.from(lines.join('')).toString();
 }
 
 export function parseExposition(text: string, file: string, problems: Problem[]): Exposition {
@@ -67,8 +69,11 @@ function parseSample(line: string): { series: string; value: number } | undefine
 
   const unescape = (text: string): string =>
     text.replace(/\\(.)/g, (_, mark: string) => (mark === 'n' ? '\n' : mark));
-  const labels = Object.fromEntries(matches.map(([, label, text]) => [label!, unescape(text!)]));
-  return { series: seriesOf({ name, labels }), value };
+  // To Prometheus, an empty label is none.
+  const pairs = matches.filter(([, , text]) => text !== '');
+  const labels = Object.fromEntries(pairs.map(([, label, text]) => [label!, unescape(text!)]));
+  if (Object.keys(labels).length < pairs.length) return undefined;
+  return { series: seriesOf({ name, labels }), value: value === 0 ? 0 : value };
 }
 
 /** Lines for what differs: `-` is in the expected file, and `+` is what the run gave. */

@@ -54,14 +54,10 @@ export async function lintProvider(
   if (contents) checkFixtures(contents, join(directory, 'sim'), problems);
 
   const client = readClientDocuments(directory, problems);
-  compileClientDocuments(client);
-  const metrics: string[] = [];
-  for (const { value, place } of client.templates) {
-    place.check(() => {
-      const { metrics: mapped = [], info = [], post = [] } = value.spec.extract;
-      metrics.push(...[...mapped, ...info, ...post].map(({ name }) => name));
-    });
-  }
+  const templates = compileClientDocuments(client)?.templates.values() ?? [];
+  const metrics = [...templates]
+    .flatMap(({ definition }) => [...definition.metrics, ...definition.post])
+    .map(({ name }) => name);
   const dashboards = checkDashboards(join(directory, 'dashboards'), metrics, problems);
   throwProblems(problems);
 

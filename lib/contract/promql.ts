@@ -1,26 +1,30 @@
 import type * as PromQl from '@prometheus-io/lezer-promql';
 import { loadLazily } from '../core/lazy-module';
 
-export const SELF_METRIC_PREFIX = 'tapyr_';
-
 const GRAFANA_VARIABLE = /\$\{[^}]+\}|\[\[\w+(?::\w+)?\]\]|\$\w+/g;
-const STRING = /("[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'|`[^`]*`)/;
+const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`|#.*/g;
+const ANY_NAME = 'grafana_variable';
 
 /** Grafana fills in its variables before Prometheus parses a query, so each gets a value that fits. */
 function withoutVariables(query: string): string {
-  const fill = (code: string): string =>
-    code.replace(GRAFANA_VARIABLE, (_, offset: number) => {
-      const before = code.slice(0, offset);
-      if (/(\[[^\]]*|\boffset\s+-?)$/.test(before)) return '5m';
-      return /@\s*$/.test(before) ? '1' : `${SELF_METRIC_PREFIX}variable`;
-    });
-  return query
-    .split(STRING)
-    .map((part, index) => (index % 2 ? part : fill(part)))
-    .join('');
+  const blank = (text: string): string => '_'.repeat(text.length);
+  const code = query.replace(STRING_OR_COMMENT, blank);
+  const frame = code.replace(GRAFANA_VARIABLE, blank);
+  return query.replace(GRAFANA_VARIABLE, (variable, offset: number) =>
+    code.startsWith(variable, offset)
+      ? valueBetween(frame.slice(0, offset), frame.slice(offset + variable.length))
+      : variable,
+  );
 }
 
-/** The metrics that a query selects. Throws if it is not PromQL. */
+function valueBetween(before: string, after: string): string {
+  if (/(\[[^\]]*|\boffset\s+-?)$/.test(before)) return '5m';
+  if (/@\s*$/.test(before)) return '1';
+  if (/\{([^}]*,)?\s*$/.test(before) && /^\s*[,}]/.test(after)) return `${ANY_NAME}=""`;
+  return /^\s*(\(|(by|without)\b)/.test(after) ? 'sum' : ANY_NAME;
+}
+
+/** The metrics that a query selects, but for those that a variable names. Throws if it is not PromQL. */
 export function metricsOfQuery(query: string): string[] {
   const { parser } = loadLazily<typeof PromQl>('@prometheus-io/lezer-promql');
   const source = withoutVariables(query);
@@ -39,7 +43,7 @@ export function metricsOfQuery(query: string): string[] {
       if (type.name === 'UnquotedLabelMatcher') metrics.push(...namesIn(text));
     },
   });
-  return metrics;
+  return metrics.filter((name) => !name.includes(ANY_NAME));
 }
 
 /** The names in `__name__="a"` or `__name__=~"a|b"`. A wider pattern names none. */
