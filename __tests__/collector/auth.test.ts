@@ -176,6 +176,15 @@ test('an OAuth2 token request carries the scopes, the audience and the extra par
   });
 });
 
+test('a configured access token is renewed before the longest that it can live', async () => {
+  const setup = rotating({ accessToken: 'from-the-ui' });
+  const simulation = { auth: { ...setup.simulation.auth, tokenLifetime: '2h' } };
+  const shop = openShop({ ...setup, simulation });
+  await shop.runFor('2h1m');
+  expect(tokenTimes(shop.sim)).toEqual([7_200_000]);
+  expect(shop.sim.journal().filter(({ outcome }) => outcome !== 'served')).toEqual([]);
+});
+
 test('a configured access token is used until it is refused', async () => {
   const shop = openShop({
     ...rotating({ accessToken: 'from-the-ui' }),

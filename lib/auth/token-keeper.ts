@@ -49,8 +49,8 @@ export class TokenKeeper implements Credentials {
     private readonly services: KeeperServices,
   ) {
     this.now = services.now;
-    const { initialToken: token } = source;
-    this.held = token === undefined ? undefined : { token, renewAt: Infinity, expiresAt: Infinity };
+    const { initialToken, initialLifetimeMs } = source;
+    if (initialToken !== undefined) this.hold(initialToken, initialLifetimeMs);
   }
 
   async current(): Promise<Proof> {
@@ -92,18 +92,21 @@ export class TokenKeeper implements Credentials {
   }
 
   private async renew(): Promise<Held> {
-    const { token, lifetimeMs = Infinity } = await this.obtain();
+    const { token, lifetimeMs } = await this.obtain();
+    const replaced = this.held;
+    const held = this.hold(token, lifetimeMs);
+    await this.release(replaced);
+    return held;
+  }
+
+  private hold(token: string, lifetimeMs = Infinity): Held {
     this.services.conceal(token);
     const expiresAt = this.now() + lifetimeMs;
     const marginMs = Math.min(
       this.source.refreshBeforeMs ?? DEFAULT_REFRESH_BEFORE_MS,
       lifetimeMs / 2,
     );
-
-    const replaced = this.held;
-    const held = (this.held = { token, expiresAt, renewAt: expiresAt - marginMs });
-    await this.release(replaced);
-    return held;
+    return (this.held = { token, expiresAt, renewAt: expiresAt - marginMs });
   }
 
   private async obtain(): ReturnType<TokenSource['obtain']> {

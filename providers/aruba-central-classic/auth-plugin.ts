@@ -2,7 +2,7 @@ import { callerAt } from '../../lib/auth/authorization';
 import { oauthError } from '../../lib/auth/oauth2';
 import type { AuthAttempt, AuthPlugin } from '../../lib/auth/scheme';
 import { readTokenResponse } from '../../lib/auth/token-response';
-import { parseDuration } from '../../lib/core/duration';
+import { HOUR_MS, parseDuration } from '../../lib/core/duration';
 import { jsonReply, type PlainRequest } from '../../lib/core/http';
 import { isRecord } from '../../lib/core/json';
 
@@ -114,6 +114,7 @@ export const arubaCentralClassic: AuthPlugin = {
 
     return {
       initialToken: textIn(config, 'accessToken', '') || undefined,
+      initialLifetimeMs: 2 * HOUR_MS,
       spendsCredential: true,
       refreshBeforeMs: parseDuration(textIn(config, 'refreshBefore', '10m')),
       async obtain() {

@@ -105,7 +105,9 @@ function readSecret(
   if (value) return value;
   if (file !== undefined) throw new Error(`${file} is empty`);
   if (env === undefined) return '';
-  throw new Error(`${env} is not set in ${onlyFrom ?? 'the environment'}`);
+  // What does not look like a variable's name may be the secret itself, pasted in the wrong place.
+  const name = /^[A-Z_][A-Z\d_]*$/.test(env) ? env : 'this variable';
+  throw new Error(`${name} is not set in ${onlyFrom ?? 'the environment'}`);
 }
 
 /** Node ignores what is not a certificate, and every handshake would then fail. */

@@ -1,4 +1,6 @@
-import { findProvider } from '../../documents/catalog';
+import { TapyrSimError } from '../../core/errors';
+import { suggest } from '../../core/suggest';
+import { listProviders } from '../../documents/catalog';
 import { checkJobDefinition } from '../../documents/checks/job-definition';
 import { checkProvider } from '../../documents/checks/provider';
 import type { JobTemplateDocument } from '../../documents/kinds/job';
@@ -75,11 +77,22 @@ export class Providers {
     return this.known.get(name);
   }
 
+  private folderOf(name: string): string {
+    const folders = listProviders(this.providerPath);
+    const folder = folders.get(name);
+    if (folder !== undefined) return folder;
+    const known = [...this.ownProviders.map(({ value }) => value.metadata.name), ...folders.keys()];
+    throw new TapyrSimError(
+      `there is no provider "${name}" ${suggest(name, known)}; ` +
+        'for a package of your own, add its folder to the provider path',
+    );
+  }
+
   private load(name: string, place: Place): KnownProvider | undefined {
     const own = this.ownProviders.find(({ value }) => value.metadata.name === name);
     const { provider, templates } = own
       ? { provider: own, templates: [] }
-      : readClientDocuments(findProvider(name, this.providerPath), place.source.problems);
+      : readClientDocuments(this.folderOf(name), place.source.problems);
     if (!provider) return undefined;
 
     // Later templates win, so a user's own hides the package's of the same name.
