@@ -1,0 +1,56 @@
+import { setImmediate } from 'node:timers/promises';
+
+const WARM_UP_ROUNDS = 2;
+
+function median(values) {
+  return values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)];
+}
+
+/**
+ * Runs every contender once in each round, so that a busy moment of the machine hits them alike.
+ * A ratio is taken within each round, and the median of those is reported.
+ */
+export async function interleave(rounds, contenders) {
+  const names = Object.keys(contenders);
+  const results = [];
+  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+    const result = {};
+    for (const name of round % 2 ? names : names.toReversed()) {
+      result[name] = await contenders[name]();
+    }
+    if (round >= 0) results.push(result);
+  }
+  return {
+    median: (name) => median(results.map((result) => result[name])),
+    ratio: (name, other) => median(results.map((result) => result[name] / result[other])),
+  };
+}
+
+export async function milliseconds(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Calls per second, one after another. It yields now and then, or msw piles up memory. */
+export async function rateOf(call, spanMs = 250) {
+  const start = performance.now();
+  let calls = 0;
+  while (performance.now() - start < spanMs) {
+    for (let batch = 0; batch < 50; batch++) await call(calls++);
+    await setImmediate();
+  }
+  return calls / ((performance.now() - start) / 1000);
+}
+
+const format = (value) => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
+
+/** One row of the table, comparing two contenders. The target is `{ atLeast }` or `{ atMost }`. */
+export function compare(results, name, other, unit, target = {}) {
+  return {
+    measure: `${name} ÷ ${other}`,
+    ratio: results.ratio(name, other),
+    figures: `${format(results.median(name))} and ${format(results.median(other))} ${unit}`,
+    ...target,
+  };
+}

@@ -1,0 +1,45 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { get } from 'node:http';
+import { createServer } from 'node:net';
+import { setTimeout } from 'node:timers/promises';
+import { BIN, BODY, INIT, pathTo } from '../workload.mjs';
+
+export const bare = (port) => [process.execPath, pathTo('servers/bare.cjs'), port, BODY];
+
+export function ours(provider) {
+  return (port) => [process.execPath, BIN, '--provider', provider, '--listen', port, '--quiet'];
+}
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return String(port);
+}
+
+function statusOf(port, path) {
+  return new Promise((resolve) => {
+    const request = get({ host: '127.0.0.1', port, path, agent: false, ...INIT });
+    request.on('response', (answer) => answer.resume().on('end', () => resolve(answer.statusCode)));
+    request.on('error', () => resolve(undefined));
+  });
+}
+
+/** Starts a server on a free loopback port, and waits for its first 200. */
+export async function launch(commandFor, path) {
+  const port = await freePort();
+  const [program, ...args] = commandFor(port);
+  const start = performance.now();
+  const child = spawn(program, args, { stdio: 'ignore' });
+  const exited = once(child, 'exit');
+  const stop = () => (child.kill('SIGKILL'), exited);
+
+  let status;
+  while (child.exitCode === null && !(status = await statusOf(port, path))) await setTimeout(1);
+  const startMs = performance.now() - start;
+  if (status === 200) return { port, startMs, stop };
+  await stop();
+  throw new Error(`${args.join(' ').slice(0, 200)} answered ${status ?? 'nothing'}`);
+}
