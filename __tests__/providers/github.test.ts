@@ -50,6 +50,7 @@ describe('errors', () => {
       '/orgs/other/actions/runners',
       '/repos/other/billing-api',
       '/repos/other/billing-api/actions/runs',
+      '/repos/other/billing-api/pulls',
       '/repos/acme/unknown',
       '/repos/acme/unknown/issues',
       '/repos/acme/unknown/actions/runs',
@@ -128,10 +129,10 @@ describe('limits', () => {
 
 describe('pages', () => {
   it('links to its neighbours by number, with quoted relations and the same per_page', async () => {
-    const { send } = start();
+    const { send } = start({ inventory: { repositories: 25 } });
     const linkOf = async (page) =>
-      (await send(`/orgs/acme/repos?per_page=100&page=${page}`)).headers.get('link');
-    const to = (page, rel) => `<${API}/orgs/acme/repos?per_page=100&page=${page}>; rel="${rel}"`;
+      (await send(`/orgs/acme/repos?per_page=10&page=${page}`)).headers.get('link');
+    const to = (page, rel) => `<${API}/orgs/acme/repos?per_page=10&page=${page}>; rel="${rel}"`;
 
     expect(await linkOf(1)).toBe(`${to(2, 'next')}, ${to(3, 'last')}`);
     expect(await linkOf(2)).toBe(
@@ -153,14 +154,27 @@ describe('pages', () => {
     expect(body.total_count).toBe(12);
     expect(body.workflow_runs.map((run) => run.run_number)).toEqual([12, 11]);
   });
+
+  it('filters runs by their conclusion, and refuses an unknown state of issues', async () => {
+    const { send, json } = start();
+    const path = '/repos/acme/billing-api';
+    const all = (await json(`${path}/actions/runs`)).workflow_runs;
+    const good = all.filter(({ conclusion }) => conclusion === 'success');
+    expect(good.length).toBeLessThan(all.length);
+    expect(await json(`${path}/actions/runs?status=success`)).toEqual({
+      total_count: good.length,
+      workflow_runs: good,
+    });
+    expect((await send(`${path}/issues?state=done`)).status).toBe(422);
+  });
 });
 
 describe('data', () => {
   it('has as many repositories as the organization says, each with a name of its own', async () => {
-    const { json } = start({ inventory: { repositories: 300 } });
+    const { json } = start({ inventory: { repositories: 260 } });
     const pages = [1, 2, 3].map((page) => json(`/orgs/acme/repos?per_page=100&page=${page}`));
     const repos = (await Promise.all(pages)).flat();
-    expect(new Set(repos.map(({ name }) => name)).size).toBe(300);
+    expect(new Set(repos.map(({ name }) => name)).size).toBe(260);
 
     const organization = await json('/orgs/acme');
     expect(organization.public_repos).toBe(repos.filter((repo) => !repo.private).length);

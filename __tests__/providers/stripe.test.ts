@@ -143,6 +143,23 @@ describe('data', () => {
     });
   });
 
+  it('filters charges by customer and time, and customers by email', async () => {
+    const { json, list } = start({ inventory: { charges: 60 } });
+    const all = await list('/charges');
+    const { customer } = all[0];
+    const own = all.filter((charge) => charge.customer === customer);
+    expect(await list('/charges', `customer=${customer}`)).toEqual(own);
+
+    const [late, early] = [all[1].created, all[4].created];
+    const between = (from, to) =>
+      list('/charges', `created[${from}]=${early}&created[${to}]=${late}`);
+    expect(await between('gt', 'lt')).toEqual(all.slice(2, 4));
+    expect(await between('gte', 'lte')).toEqual(all.slice(1, 5));
+
+    const { email } = await json(`/customers/${customer}`);
+    expect(idsOf(await list('/customers', `email=${email}`))).toEqual([customer]);
+  });
+
   it('hides canceled subscriptions unless they are asked for', async () => {
     const { list } = start();
     const all = await list('/subscriptions', 'status=all');

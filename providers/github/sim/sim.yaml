@@ -67,6 +67,7 @@ spec:
     maxSize: 100
     link: { by: page, relations: [prev, next, last, first] }
 
+  # Beside `items`, a template checks the request and gives the envelope. `itemsField: ''` is a bare list.
   routes:
     - path: /rate_limit
       etag: false
@@ -98,7 +99,18 @@ spec:
 
     - path: /repos/{owner}/{repo}/issues
       pagination: link_header
-      response: { template: fixtures/list-issues.json.njk }
+      response:
+        template: fixtures/list-issues.json.njk
+        itemsField: ''
+        items:
+          set: issues
+          template: fixtures/issue.json.njk
+          reverse: true
+          under: &named-repository
+            set: repositories
+            var: repo
+            id: '{% from "fixtures/shared.njk" import nameOf %}{{ nameOf(item) }}'
+          filter: '{% from "fixtures/issues.njk" import hasAskedState %}{{ hasAskedState(item) }}'
 
     - method: POST
       path: /repos/{owner}/{repo}/issues
@@ -109,7 +121,17 @@ spec:
 
     - path: /repos/{owner}/{repo}/pulls
       pagination: link_header
-      response: { template: fixtures/list-pulls.json.njk }
+      response:
+        template: fixtures/list-issues.json.njk
+        itemsField: ''
+        items:
+          set: issues
+          template: fixtures/pull.json.njk
+          reverse: true
+          under: *named-repository
+          filter: |
+            {% from "fixtures/issues.njk" import hasAskedState, isPull %}
+            {{ isPull(item) == "true" and hasAskedState(item) }}
 
     - path: /repos/{owner}/{repo}/pulls/{pull_number}
       response: { template: fixtures/get-pull.json.njk }
@@ -124,12 +146,18 @@ spec:
           set: runs
           template: fixtures/run.json.njk
           reverse: true
-          under:
-            set: repositories
-            var: repo
-            id: '{% from "fixtures/shared.njk" import nameOf %}{{ nameOf(item) }}'
+          under: *named-repository
+          filter: |
+            {% from "fixtures/shared.njk" import conclusionOf %}
+            {{ not query.status or query.status in ["completed", conclusionOf(item)] }}
 
     - path: /search/repositories
       pagination: link_header
       paging: *counted
-      response: { template: fixtures/search-repositories.json.njk, itemsField: items }
+      response:
+        template: fixtures/search-repositories.json.njk
+        itemsField: items
+        items:
+          set: repositories
+          template: fixtures/repository.json.njk
+          filter: '{% include "fixtures/matches-search.njk" %}'

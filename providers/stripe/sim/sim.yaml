@@ -75,7 +75,11 @@ spec:
       response:
         body: { object: list, url: /v1/charges }
         itemsField: data
-        items: { set: charges, template: fixtures/charge.json.njk, reverse: true }
+        items:
+          set: charges
+          template: fixtures/charge.json.njk
+          reverse: true
+          filter: &payment-filter '{% from "fixtures/payments.njk" import isAskedFor %}{{ isAskedFor(item) }}'
     - path: /charges/{id}
       response: { template: fixtures/get-charge.json.njk }
 
@@ -84,7 +88,11 @@ spec:
       response:
         body: { object: list, url: /v1/payment_intents }
         itemsField: data
-        items: { set: charges, template: fixtures/payment-intent.json.njk, reverse: true }
+        items:
+          set: charges
+          template: fixtures/payment-intent.json.njk
+          reverse: true
+          filter: *payment-filter
     - path: /payment_intents/{id}
       response: { template: fixtures/get-payment-intent.json.njk }
 
@@ -93,7 +101,13 @@ spec:
       response:
         body: { object: list, url: /v1/customers }
         itemsField: data
-        items: { set: customers, template: fixtures/customer.json.njk, reverse: true }
+        items:
+          set: customers
+          template: fixtures/customer.json.njk
+          reverse: true
+          filter: |
+            {% from "fixtures/shared.njk" import emailOf %}
+            {{ not query.email or query.email == emailOf(item) }}
     - path: /customers/{id}
       response: { template: fixtures/get-customer.json.njk }
     - method: POST

@@ -5,7 +5,7 @@ metadata:
   description: The charges that failed or are disputed.
 spec:
   provider: stripe
-  defaultInterval: 5m
+  defaultInterval: 30m
   request: { path: /charges }
   estimate: { pagesPerRun: 3 }
   extract:

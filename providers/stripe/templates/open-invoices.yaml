@@ -5,7 +5,7 @@ metadata:
   description: The unpaid invoices of each subscription that is past due.
 spec:
   provider: stripe
-  defaultInterval: 30m
+  defaultInterval: 5m
   forEach:
     template: subscriptions
     filter: parent.status == "past_due"
