@@ -11,12 +11,16 @@ const GitHub = Octokit.plugin(paginateRest, retry);
 
 function listRepositories({ baseUrl, fetch }) {
   const github = new GitHub({ auth: 'sim-api-key', baseUrl, request: { fetch } });
-  return github.paginate('GET /orgs/acme/repos', { per_page: 100 });
+  return github.paginate('GET /orgs/acme/repos');
 }
 
 test('a sweep finds the fault that Octokit turns into a wrong result with no error', async () => {
-  const baseUrl = 'https://github.test';
-  const results = await sweep({ provider: 'github', baseUrl, run: listRepositories });
+  const results = await sweep({
+    provider: 'github',
+    baseUrl: 'https://github.test',
+    inventory: { repositories: 90 },
+    run: listRepositories,
+  });
   console.log(formatSweep(results));
 
   // For a client of your own, expect an empty list.
