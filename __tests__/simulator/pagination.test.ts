@@ -234,8 +234,12 @@ test("a page of a million items renders only its own, under a parent's id", asyn
 });
 
 test.each([
-  ['tmpl', '{{ eq (print (mod .item.index 3)) .query.rest }}', '{{ .item.index }}'],
-  ['njk', '{{ item.index % 3 == query.rest }}', '{{ item.index }}'],
+  [
+    'tmpl',
+    '{{ or (not .query.rest) (eq (print (mod .item.index 3)) .query.rest) }}',
+    '{{ .item.index }}',
+  ],
+  ['njk', '{{ not query.rest or item.index % 3 == query.rest }}', '{{ item.index }}'],
 ])('a .%s filter chooses the items before they are paged', async (extension, filter, entry) => {
   const template = `thing.${extension}`;
   const { json } = paged(
@@ -247,6 +251,8 @@ test.each([
       fixtures: { [template]: entry },
     },
   );
+  expect(await json('/list')).toEqual([0, 1, 2]);
+  expect(await json('/list?rest=0')).toEqual([0, 3, 6]);
   expect(await json('/list?rest=1')).toEqual([1, 4, 7]);
   expect(await json('/list?rest=2')).toEqual([2, 5, 8]);
   expect(await json('/list?rest=1&at=3')).toEqual([10]);
