@@ -38,8 +38,8 @@ export function costOf({ costs = [] }: Limit, endpoint: Endpoint): number {
 export function compileScope(limit: Limit, endpoint: Endpoint): ScopeOf {
   const required = [limit.appliesTo?.requestsWithVar ?? []].flat();
   const parts = (limit.scope?.by ?? []).filter((part) => part !== 'instance');
-  const readers = parts.map((part) => ({
-    label: `${part.replace('var:', '')}=`,
+  const readers = parts.map((part, index) => ({
+    label: `${index > 0 ? ',' : ''}${part.replace('var:', '')}=`,
     read: readerOf(part, endpoint),
   }));
 
@@ -49,7 +49,7 @@ export function compileScope(limit: Limit, endpoint: Endpoint): ScopeOf {
     for (const { label, read } of readers) {
       const value = read(requester);
       if (value === undefined) return undefined;
-      scope += scope === '' ? label + value : `,${label}${value}`;
+      scope += label + (readers.length > 1 ? escapeCommas(value) : value);
     }
     return scope || 'instance';
   };
@@ -64,7 +64,10 @@ function readerOf(part: string, endpoint: Endpoint): ScopeOf {
     return (requester) => requester[part as Exclude<keyof Requester, 'vars'>];
 
   const variable = part.slice('var:'.length);
-  // Escaped, so that a comma in a value cannot make two scopes look alike.
-  return ({ vars }) =>
-    Object.hasOwn(vars, variable) ? vars[variable]!.replace(/[,\\]/g, '\\$&') : undefined;
+  return ({ vars }) => (Object.hasOwn(vars, variable) ? vars[variable] : undefined);
+}
+
+/** So that a comma in a value cannot make two scopes look alike. */
+function escapeCommas(value: string): string {
+  return value.replace(/[,\\]/g, '\\$&');
 }

@@ -1,4 +1,5 @@
 import { MINUTE_MS } from '../core/duration';
+import { escapeRegExp } from '../core/regexp';
 import { MONTHS, splitLayout } from './time-layout';
 
 type Part = 'year' | 'month' | 'day' | 'hour' | 'minute' | 'second' | 'fraction' | 'zone' | 'noon';
@@ -41,7 +42,7 @@ export function parseTime(layout: string, text: string): Date {
   const pieces = splitLayout(layout);
   const readers = pieces.filter((_, index) => index % 2).map(readerOf);
   const pattern = pieces.map((piece, index) =>
-    index % 2 ? `(${readerOf(piece)[1]})` : piece.replace(/[^\w\s]/g, '\\$&'),
+    index % 2 ? `(${readerOf(piece)[1]})` : escapeRegExp(piece),
   );
   const match = new RegExp(`^${pattern.join('')}$`, 'i').exec(text);
 

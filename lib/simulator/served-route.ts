@@ -78,7 +78,8 @@ export class ServedRoute {
     const source = this.sourceFor(fixturePath);
     const document = source.document(occasion);
     const status = document.status ?? this.response.status ?? 200;
-    const reply = { status, headers: { ...this.headers }, body: document.body };
+    // Not a spread: V8 is several times slower to add properties to the copy that a spread makes.
+    const reply = { status, headers: Object.assign({}, this.headers), body: document.body };
     const isList = (this.pager ?? source.items) && (document.status === undefined || status < 300);
     if (!isList) return { reply };
 

@@ -1,6 +1,7 @@
 import type * as Msw from 'msw';
 import { messageOf, TapyrSimError } from '../../core/errors';
 import { loadLazily } from '../../core/lazy-module';
+import { escapeRegExp } from '../../core/regexp';
 import { FindingsError } from '../../verdict/finding';
 import type { Core } from '../core';
 import { readRequest, respond } from './web';
@@ -35,7 +36,5 @@ export function createHandlers(core: Core): Msw.RequestHandler[] {
 
   // Patterns without groups: MSW would decode a wildcard, and throw on bad percent-encoding.
   const prefixes = foreignTokenUrl === undefined ? [`${origin}/`] : [`${origin}/`, foreignTokenUrl];
-  return prefixes.map((prefix) =>
-    http.all(new RegExp(`^${prefix.replace(/[^\w/:-]/g, '\\$&')}`), resolve),
-  );
+  return prefixes.map((prefix) => http.all(new RegExp(`^${escapeRegExp(prefix)}`), resolve));
 }

@@ -16,6 +16,8 @@ interface Connection {
 }
 
 const HOST = /^([\w.-]+|\[[\da-f:.]+\])(:\d+)?$/i;
+/** A target that the URL parser, a tenth of a request's cost, would leave as it is. */
+const PLAIN_TARGET = /^(\/[\w/~-]*)(\?[^#]*)?$/;
 
 /** Carries node:http requests to the core, and its replies back. */
 export class SocketDoor {
@@ -85,20 +87,17 @@ export class SocketDoor {
       headers.host !== undefined && HOST.test(headers.host)
         ? `http://${headers.host}`
         : this.ownUrl;
-    try {
-      const url = new URL(target.startsWith('/') ? origin + target : target);
-      const plainHeaders = headers as PlainRequest['headers'];
-      return {
-        method: method!,
-        origin,
-        path: url.pathname,
-        query: url.searchParams,
-        headers: plainHeaders,
-        body,
-      };
-    } catch {
-      return undefined;
-    }
+    const parts = splitTarget(target, origin);
+    if (!parts) return undefined;
+    const { path, query } = parts;
+    return {
+      method: method!,
+      origin,
+      path,
+      query,
+      headers: headers as PlainRequest['headers'],
+      body,
+    };
   }
 
   private sendInterrupted(
@@ -138,6 +137,18 @@ export class SocketDoor {
     const { clock } = this.core.setup;
     return realElapsedMs() + (clock instanceof SteppedClock ? clock.now() : 0);
   }
+}
+
+function splitTarget(
+  target: string,
+  origin: string,
+): Pick<PlainRequest, 'path' | 'query'> | undefined {
+  const [, path, search] = PLAIN_TARGET.exec(target) ?? [];
+  if (path !== undefined) return { path, query: new URLSearchParams(search) };
+  const text = target.startsWith('/') ? origin + target : target;
+  if (!URL.canParse(text)) return undefined;
+  const url = new URL(text);
+  return { path: url.pathname, query: url.searchParams };
 }
 
 function send(response: ServerResponse, { status, headers, body }: PlainReply): void {

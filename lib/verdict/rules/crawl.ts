@@ -98,16 +98,11 @@ export class Crawl {
   }
 
   private cover(added: Stretch): void {
-    const apart: Stretch[] = [];
-    let merged = added;
-    for (const stretch of this.stretches) {
-      if (stretch.end < merged.start || stretch.start > merged.end) apart.push(stretch);
-      else
-        merged = {
-          ...(stretch.start <= merged.start ? stretch : merged),
-          end: Math.max(stretch.end, merged.end),
-        };
-    }
-    this.stretches = [...apart, merged].sort((left, right) => left.start - right.start);
+    const before = this.stretches.filter(({ end }) => end < added.start);
+    const after = this.stretches.filter(({ start }) => start > added.end);
+    const touched = this.stretches.slice(before.length, this.stretches.length - after.length);
+    const first = touched[0] && touched[0].start <= added.start ? touched[0] : added;
+    first.end = Math.max(added.end, touched.at(-1)?.end ?? 0);
+    this.stretches = [...before, first, ...after];
   }
 }

@@ -79,7 +79,7 @@ spec:
           set: charges
           template: fixtures/charge.json.njk
           reverse: true
-          filter: &payment-filter '{% from "fixtures/payments.njk" import isAskedFor %}{{ isAskedFor(item) }}'
+          filter: &payment-filter '{% from "fixtures/payments.njk" import isAskedFor %}{{ isAskedFor() }}'
     - path: /charges/{id}
       response: { template: fixtures/get-charge.json.njk }
 
