@@ -13,25 +13,61 @@ import { build, transform } from 'esbuild';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
-const common = {
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  external: Object.keys({ ...dependencies, ...peerDependencies }),
-  logLevel: 'warning',
-};
-const library = {
-  ...common,
-  entryPoints: ['lib/index.ts', 'lib/collector.ts', 'lib/replay.ts'],
-  format: 'esm',
-  splitting: true,
-  outdir: 'dist',
-};
-
 const COMMONJS_NAMES = `import { createRequire as __createRequire } from 'node:module';
 import { fileURLToPath as __pathOf } from 'node:url';
 const require = __createRequire(import.meta.url);
 const __dirname = __pathOf(new URL('.', import.meta.url));`;
+
+/** The validators are large and generated, so every build shares one minified copy. */
+const sharedValidators = {
+  name: 'shared-validators',
+  setup({ onResolve }) {
+    onResolve({ filter: /generated\/validators$/ }, () => ({
+      path: './validators.cjs',
+      external: true,
+    }));
+  },
+};
+
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'esm',
+  splitting: true,
+  outdir: 'dist',
+  external: Object.keys({ ...dependencies, ...peerDependencies }),
+  plugins: [sharedValidators],
+  logLevel: 'warning',
+};
+const library = { ...common, entryPoints: ['lib/index.ts', 'lib/collector.ts', 'lib/replay.ts'] };
+
+function copyLicenceOf(bundledFile) {
+  const [folder] = /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(bundledFile) ?? [];
+  if (!folder) return;
+  const files = readdirSync(folder).sort();
+  const licence = files.find((name) => /^(licen[cs]e|readme)/i.test(name));
+  cpSync(`${folder}/${licence}`, `dist/licenses/${basename(folder)}.txt`);
+}
+
+/** esbuild splits only ESM. Converting its chunks lets CommonJS entries share one copy of each class. */
+async function buildCommonJs(options) {
+  const { outputFiles, metafile } = await build({
+    ...options,
+    outExtension: { '.js': '.cjs' },
+    write: false,
+    metafile: true,
+  });
+  Object.keys(metafile.inputs).forEach(copyLicenceOf);
+  for (const { path, text } of outputFiles) {
+    const { code } = await transform(text, {
+      format: 'cjs',
+      platform: 'node',
+      minify: options.minify,
+    });
+    writeFileSync(`dist/${basename(path)}`, code);
+  }
+}
 
 mkdirSync('dist', { recursive: true });
 for (const stale of readdirSync('dist').filter((name) => !/\.d\.[cm]ts$/.test(name))) {
@@ -39,22 +75,16 @@ for (const stale of readdirSync('dist').filter((name) => !/\.d\.[cm]ts$/.test(na
 }
 
 await build({ ...library, outExtension: { '.js': '.mjs' }, banner: { js: COMMONJS_NAMES } });
-
-// esbuild splits only ESM. Converting its chunks lets the CommonJS entries share one copy of each class.
-const { outputFiles } = await build({ ...library, outExtension: { '.js': '.cjs' }, write: false });
-for (const { path, text } of outputFiles) {
-  const { code } = await transform(text, { format: 'cjs', platform: 'node' });
-  writeFileSync(`dist/${basename(path)}`, code);
-}
-
-await build({
+await buildCommonJs(library);
+await buildCommonJs({
   ...common,
   entryPoints: ['lib/cli/bin.ts'],
-  format: 'cjs',
-  outfile: 'dist/bin.cjs',
-  banner: { js: '#!/usr/bin/env node' },
+  chunkNames: 'bin-[name]-[hash]',
+  // Finding its dependencies file by file would be a quarter of the bin's start.
+  external: ['chokidar'],
+  minify: true,
 });
 chmodSync('dist/bin.cjs', 0o755);
 
+cpSync('lib/documents/generated/validators.js', 'dist/validators.cjs');
 cpSync('.build/schemas', 'dist/schemas', { recursive: true });
-cpSync('node_modules/@marcbachmann/cel-js/LICENSE', 'dist/cel-js.LICENSE');

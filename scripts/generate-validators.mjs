@@ -3,6 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import Ajv from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
+import { transformSync } from 'esbuild';
 import { createGenerator } from 'ts-json-schema-generator';
 
 const PUBLISHED = {
@@ -48,6 +49,7 @@ const definitions = Object.assign({}, ...roots.map(([, type]) => schemaOf(type).
 const ajv = new Ajv({
   allErrors: true,
   verbose: true,
+  messages: false,
   allowUnionTypes: true,
   inlineRefs: false,
   code: { source: true },
@@ -56,4 +58,5 @@ ajv.addSchema({ $id: 'kinds', definitions: JSON.parse(JSON.stringify(definitions
 const exported = Object.fromEntries(
   roots.map(([kind, type]) => [kind, `kinds#/definitions/${type}`]),
 );
-writeFileSync('lib/documents/generated/validators.js', standaloneCode(ajv, exported));
+const { code } = transformSync(standaloneCode(ajv, exported), { minify: true, format: 'cjs' });
+writeFileSync('lib/documents/generated/validators.js', code);

@@ -5,6 +5,7 @@ import { PACKAGE_ROOT } from '../core/package-root';
 import { suggest } from '../core/suggest';
 import { isDirectory, isFile } from '../core/text-file';
 import type { ProviderDocument } from './kinds/provider';
+import { loadBuiltIn } from './prebuilt';
 import { loadPackage, type ProviderPackage } from './provider-package';
 import { readYamlFile } from './yaml-file';
 
@@ -70,6 +71,6 @@ export function openProvider(
   const folder = findProvider(nameOrFolder, providerPath);
   const name = basename(folder);
   if (folder !== join(BUILT_IN_FOLDER, name)) return loadPackage(folder);
-  if (!builtInPackages.has(name)) builtInPackages.set(name, loadPackage(folder));
+  if (!builtInPackages.has(name)) builtInPackages.set(name, loadBuiltIn(folder));
   return builtInPackages.get(name)!;
 }

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { isRecord } from '../core/json';
 import { suggest } from '../core/suggest';
 import { isDirectory } from '../core/text-file';
-import * as validators from './generated/validators';
 import type { AccountDocument, JobDocument, JobTemplateDocument } from './kinds/job';
 import type { ProviderDocument } from './kinds/provider';
 import type { ScenarioDocument } from './kinds/scenario';
 import type { SimulationDocument } from './kinds/simulation';
+import { loadValidators } from './parsers';
 import type { Located } from './place';
 import { validate } from './schema-problems';
 
@@ -69,7 +69,7 @@ export function validateKind<K extends Kind>(
 ): Located<DocumentsByKind[K]>[] {
   return documents
     .filter((document) => kindOf(document) === kind)
-    .map((document) => validate<DocumentsByKind[K]>(validators[kind], document))
+    .map((document) => validate<DocumentsByKind[K]>(loadValidators()[kind], document))
     .filter(({ value }) => isRecord(value.spec) && isRecord(value.metadata));
 }
 

@@ -139,6 +139,8 @@ function describe(error: ErrorObject, { title = '' }: SchemaNode, at: Place): vo
     at.report(wrongType(['integer'], data));
   } else if (keyword === 'minimum') {
     at.report(`must be ${String(error.schema)} or more`);
+  } else if (keyword === 'exclusiveMinimum') {
+    at.report(`must be above ${String(error.schema)}`);
   } else if (keyword === 'maximum') {
     at.report(`is past the limit of ${formatCount(error.schema as number)}`);
   } else if (keyword === 'enum' || keyword === 'const') {
@@ -147,7 +149,7 @@ function describe(error: ErrorObject, { title = '' }: SchemaNode, at: Place): vo
   } else if (keyword === 'minItems') {
     at.report('must not be empty');
   } else {
-    at.report(error.message ?? 'is not valid');
+    at.report(`breaks the schema's rule "${keyword}"`);
   }
 }
 

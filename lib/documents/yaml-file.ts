@@ -1,17 +1,8 @@
-import {
-  type Document,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  parseAllDocuments,
-  type YAMLError,
-} from 'yaml';
+import type { Document, YAMLError } from 'yaml';
 import { BOUNDS, formatCount } from '../core/bounds';
 import { messageOf } from '../core/errors';
 import { readTextFile } from '../core/text-file';
+import { loadYaml } from './parsers';
 import { type FieldPath, type Located, Place } from './place';
 import type { Problem } from './problems';
 
@@ -41,6 +32,7 @@ export function readOrReport(
 }
 
 function parseYaml(text: string, file: string, problems: Problem[]): Located<unknown>[] {
+  const { LineCounter, parseAllDocuments } = loadYaml();
   const lineCounter = new LineCounter();
   const positionOf = (offset: number): { line: number; column: number } => {
     const { line, col } = lineCounter.linePos(offset);
@@ -98,6 +90,7 @@ export function checkDepth(value: unknown, depth = 0): void {
 
 /** The start of the deepest node that exists on the path. */
 function offsetOf(document: Document, path: FieldPath, part: 'key' | 'value'): number {
+  const { isAlias, isMap, isNode, isScalar, isSeq } = loadYaml();
   let node: unknown = document.contents;
   let key: unknown;
   for (const step of path) {

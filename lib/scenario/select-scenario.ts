@@ -2,8 +2,8 @@ import { TapyrSimError } from '../core/errors';
 import { isRecord } from '../core/json';
 import { suggest } from '../core/suggest';
 import { checkScenario } from '../documents/checks/scenario';
-import * as validators from '../documents/generated/validators';
 import type { ScenarioDocument, ScenarioSpec, ScenarioStep } from '../documents/kinds/scenario';
+import { loadValidators } from '../documents/parsers';
 import { Place } from '../documents/place';
 import { type Problem, throwProblems } from '../documents/problems';
 import { type ProviderPackage, readOne, snapshot } from '../documents/provider-package';
@@ -61,6 +61,7 @@ function fromFile(file: string, problems: Problem[]): Unchecked {
 }
 
 function inline(choice: ScenarioSpec | ScenarioDocument, problems: Problem[]): Unchecked {
+  const validators = loadValidators();
   const located = { value: snapshot(choice), place: Place.ofObject('scenario', problems) };
   if (!isRecord(choice) || !('kind' in choice)) {
     return {
