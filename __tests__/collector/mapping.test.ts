@@ -90,6 +90,25 @@ test.each([
   ]);
 });
 
+test('numbers are read alike with and without a 64-bit integer beside them', async () => {
+  const labels = { text: 'string(item.n / 2) + string(item.e) + string(item.f) + item.__proto__' };
+  const fields = '"n": 3.0, "e": 1e3, "f": 0.5, "__proto__": "own"';
+  for (const body of [`{${fields}}`, `{${fields}, "big": 9007199254740993}`]) {
+    const { samples } = await collect(
+      { info: [{ name: 'i', labels }] },
+      { answer: () => new Response(body) },
+    );
+    expect(samples).toMatchObject([{ labels: { text: '110000.5own' } }]);
+  }
+});
+
+test('an answer that is nested too deeply fails the run', async () => {
+  const answer = () => new Response('['.repeat(3000) + ']'.repeat(3000));
+  expect(messagesOf(await collect({}, { answer }))).toEqual([
+    expect.stringContaining('nested past the limit'),
+  ]);
+});
+
 test('a sample carries its type, help and timestamp', async () => {
   const { samples } = await collectValue('item.n', {
     type: 'counter',

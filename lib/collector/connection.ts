@@ -1,6 +1,6 @@
 import type { ClientServices } from '../auth/scheme';
 import type { Credentials, Proof } from '../auth/token-keeper';
-import type { Endpoint } from '../budget/selection';
+import type { Endpoint, Requester } from '../budget/selection';
 import { parseDuration } from '../core/duration';
 import { TapyrSimError } from '../core/errors';
 import { fingerprint } from '../core/hash';
@@ -45,9 +45,40 @@ export interface Errand {
   timeout?: string;
 }
 
+/** What every request to one target has in common. */
+interface Address {
+  headers: Record<string, string>;
+  requester: Omit<Requester, 'vars'>;
+  /** Targets share a login unless they differ in address or secrets, or the provider says so. */
+  loginKey: string;
+}
+
+function addressOf({ name, provider: { document } }: Account, target: Target): Address {
+  const { defaults, auth } = document.spec;
+  const headers = mapValues(defaults?.headers ?? {}, (value) =>
+    renderWithParams(value, target.params),
+  );
+  const secrets = JSON.stringify([...target.secrets]);
+  return {
+    headers: { accept: 'application/json', ...lowerCaseNames(headers) },
+    requester: {
+      provider: document.metadata.name,
+      account: name,
+      target: `${name}/${target.name}`,
+      credential: fingerprint(secrets),
+    },
+    loginKey: JSON.stringify([
+      auth?.sessionLogin?.perTarget && target.name,
+      target.baseUrl,
+      secrets,
+    ]),
+  };
+}
+
 /** One account's way to its API: credentials, budget, retries and redirects around the engine. */
 export class Connection {
   private readonly rules: ErrorRules;
+  private readonly addresses: Map<Target, Address>;
   private readonly credentials = new Map<string, Credentials>();
   private readonly authEndpoints = new Map<string, Endpoint>();
 
@@ -56,6 +87,7 @@ export class Connection {
     private readonly services: ConnectionServices,
   ) {
     this.rules = errorRulesOf(account.provider.document.spec);
+    this.addresses = new Map(account.targets.map((target) => [target, addressOf(account, target)]));
     for (const { secrets } of account.targets)
       secrets.forEach((secret) => services.secrets.add(secret));
   }
@@ -63,12 +95,8 @@ export class Connection {
   /** The final response, with the URL that gave it. */
   async send(errand: Errand): Promise<{ response: ReplayResponse; url: string }> {
     const { defaults = {}, redirects } = this.account.provider.document.spec;
-    const defaultHeaders = mapValues(defaults.headers ?? {}, (value) =>
-      renderWithParams(value, errand.target.params),
-    );
     const headers = {
-      accept: 'application/json',
-      ...lowerCaseNames(defaultHeaders),
+      ...this.addresses.get(errand.target)!.headers,
       ...lowerCaseNames(errand.request.headers),
     };
 
@@ -101,13 +129,7 @@ export class Connection {
     const { engine, gate, now } = this.services;
     const control = this.services.control();
     const policy = new RetryPolicy(this.rules, isIdempotent);
-    const requester = {
-      provider: this.account.provider.document.metadata.name,
-      account: this.account.name,
-      target: `${this.account.name}/${target.name}`,
-      credential: fingerprint(JSON.stringify([...target.secrets])),
-      vars,
-    };
+    const requester = { ...this.addresses.get(target)!.requester, vars };
     const prove = async (): Promise<Proof | undefined> =>
       endpoint.isAuth ? undefined : this.credentialsOf(target).current();
 
@@ -134,10 +156,8 @@ export class Connection {
     });
   }
 
-  /** Targets share a login unless they differ in address or secrets, or the provider says so. */
   private credentialsOf(target: Target): Credentials {
-    const perTarget = this.account.provider.document.spec.auth?.sessionLogin?.perTarget;
-    const key = JSON.stringify([perTarget && target.name, target.baseUrl, ...target.secrets]);
+    const key = this.addresses.get(target)!.loginKey;
     if (!this.credentials.has(key)) {
       this.credentials.set(
         key,

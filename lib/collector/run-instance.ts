@@ -57,7 +57,10 @@ export async function runInstance(
 
   function collect(metrics: CompiledMetric[], bindings: Bindings): void {
     if (job.isImplicit || !services.mapsMetrics) return;
-    harvest.samples.push(...metrics.flatMap((metric) => sampleOf(metric, bindings, labels) ?? []));
+    for (const metric of metrics) {
+      const sample = sampleOf(metric, bindings, labels);
+      if (sample) harvest.samples.push(sample);
+    }
   }
 
   const responses: unknown[] = [];
@@ -70,8 +73,10 @@ export async function runInstance(
 
     const found = definition.items ? definition.items(page) : page.response.get('body');
     const items: unknown[] = Array.isArray(found) ? found : [found ?? []].flat();
+    // One object for all of the page's items, since a copy for each costs as much as its mapping.
+    const bindings: Bindings = { ...page, item: null };
     for (const item of items) {
-      const bindings = { ...page, item };
+      bindings.item = item;
       if (definition.filter && !isTrue(definition.filter(bindings), 'extract.filter')) continue;
       collect(definition.metrics, bindings);
       if (!definition.inventory) continue;

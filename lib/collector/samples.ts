@@ -1,5 +1,4 @@
 import { TapyrSimError } from '../core/errors';
-import { mapValues } from '../core/json';
 import { compareText } from '../core/order';
 import type { Bindings } from '../expressions/expression';
 import { asNumber, describeType } from '../expressions/values';
@@ -34,16 +33,16 @@ export function sampleOf(
     );
   }
 
-  const mapped = mapValues(metric.labels, (label, name) =>
-    scalarText(label(bindings), `the label ${name} of ${metric.name}`),
-  );
-  const labels = Object.entries({ ...mapped, ...overrides }).filter(([, text]) => text !== '');
-  const sample: Sample = {
-    name: metric.name,
-    type: metric.type,
-    labels: Object.fromEntries(labels),
-    value,
-  };
+  const labels: Record<string, string> = {};
+  for (const name in metric.labels) {
+    const text = scalarText(metric.labels[name]!(bindings), `the label ${name} of ${metric.name}`);
+    if (text !== '') labels[name] = text;
+  }
+  for (const name in overrides) {
+    if (overrides[name] === '') delete labels[name];
+    else labels[name] = overrides[name]!;
+  }
+  const sample: Sample = { name: metric.name, type: metric.type, labels, value };
   if (metric.help !== undefined) sample.help = metric.help;
   const seconds = asNumber(metric.timestamp?.(bindings));
   if (seconds !== undefined) sample.timestamp = Math.round(seconds * 1000);

@@ -1,4 +1,5 @@
 import { types } from 'node:util';
+import { BOUNDS } from '../core/bounds';
 import { type JsonBuilder, parseJson } from '../core/json';
 import { formatTime, RFC3339_NANO } from '../go-template/time-layout';
 
@@ -13,8 +14,32 @@ const FOR_CEL: JsonBuilder = {
   object: (entries) => new Map(entries),
 };
 
+// Looked up once: inside Jest's sandbox, each use of a global costs more than what is done with it.
+const { isInteger, isSafeInteger } = Number;
+const { isArray } = Array;
+const [toBigInt, NativeMap] = [BigInt, Map];
+
+/** Throws a SyntaxError for text that is not JSON. */
 export function parseJsonForCel(text: string): unknown {
-  return parseJson(text, FOR_CEL);
+  let isExact = true;
+
+  function convert(value: unknown, depth: number): unknown {
+    if (typeof value === 'number' && isInteger(value)) {
+      isExact &&= isSafeInteger(value);
+      return toBigInt(value);
+    }
+    if (typeof value !== 'object' || value === null) return value;
+    if (depth >= BOUNDS.jsonDepth) return (isExact = false);
+    if (isArray(value)) return value.map((element) => convert(element, depth + 1));
+
+    const map = new NativeMap<string, unknown>();
+    for (const key in value) map.set(key, convert(value[key as keyof object], depth + 1));
+    return map;
+  }
+
+  // JSON.parse is several times faster than the exact reader, and only rounds integers past 2^53.
+  const value = convert(JSON.parse(text), 0);
+  return isExact ? value : parseJson(text, FOR_CEL);
 }
 
 export function celMap(record: Readonly<Record<string, unknown>>): Map<string, unknown> {
@@ -50,6 +75,7 @@ function typeOf(value: unknown): string {
 
 /** A scalar as a label, a path variable or a query value. Null is empty; a list or map is undefined. */
 export function asText(value: unknown): string | undefined {
+  if (typeof value === 'string') return value;
   const type = typeOf(value);
   if (type === 'list' || type === 'map') return undefined;
   if (type === 'null') return '';
