@@ -1,12 +1,13 @@
 // Rolls each entry point's declarations into one file, and compares the API with docs/api/.
 // --check fails when the API differs from its report; --update rewrites the report.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { Extractor, ExtractorConfig } from '@microsoft/api-extractor';
 
 const mode = process.argv[2];
+if (mode === '--update') mkdirSync('docs/api', { recursive: true });
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 const emit = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', '.build/types'];
 execFileSync(process.execPath, [tsc, ...emit], { stdio: 'inherit' });

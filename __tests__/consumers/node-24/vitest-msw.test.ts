@@ -1,0 +1,33 @@
+import { setupServer } from 'msw/node';
+import { createFakeClock, createSimulator } from 'tapyr-sim';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+
+const clock = createFakeClock();
+const sim = createSimulator({
+  provider: 'github',
+  baseUrl: 'https://github.test',
+  scenario: {
+    steps: [
+      { for: '1h', latency: { p50: '1h', p99: '1h' } },
+      { at: '1h', for: '1h', outage: true },
+      { at: '2h', cutBody: {} },
+    ],
+  },
+  clock,
+});
+const server = setupServer(...sim.handlers);
+beforeAll(() => server.listen({ onUnhandledFrame: 'error' }));
+afterAll(() => server.close());
+
+const headers = { authorization: 'Bearer sim-api-key' };
+const listRepos = async () => (await fetch(`${sim.baseUrl}/orgs/acme/repos`, { headers })).json();
+
+test('this runs on Node 24', () => expect(process.version).toMatch(/^v24\./));
+
+test('sim.handlers mount in msw 3, with latency, an outage and a cut body', async () => {
+  expect(await clock.run(listRepos)).toHaveLength(30);
+  await expect(listRepos()).rejects.toThrow();
+  await clock.advance('1h');
+  await expect(listRepos()).rejects.toThrow();
+  expect(sim.journal().map(({ outcome }) => outcome)).toEqual(['served', 'dropped', 'cut']);
+});

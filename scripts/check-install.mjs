@@ -1,0 +1,84 @@
+// Installs the package as users do, outside the checkout: from a tarball, and from a git URL.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+const SHIPPED = [
+  /^(package\.json|README\.md|LICENSE)$/,
+  /^dist\/[\w-]+\.(cjs|mjs|d\.[cm]ts)$/,
+  /^dist\/(schemas|prebuilt)\/[\w-]+\.json$/,
+  /^dist\/licenses\/[\w.-]+\.txt$/,
+  /^providers\/[\w-]+\/(provider\.yaml|README\.md|(sim|templates|tests|examples|dashboards)\/.+)$/,
+];
+
+const scratch = mkdtempSync(join(tmpdir(), 'tapyr install '));
+// Without this checkout's bins and npm settings, which `npm run` has put into the environment.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^npm_(package|lifecycle|config_local)/.test(name),
+  ),
+);
+env.PATH = env.PATH.split(':')
+  .filter((folder) => !folder.endsWith('node_modules/.bin'))
+  .join(':');
+
+function npm(cwd, ...args) {
+  console.log(`\n${cwd}: npm ${args.join(' ')}`);
+  execFileSync('npm', args, { cwd, env, stdio: 'inherit' });
+}
+
+function pack() {
+  const args = ['pack', '--json', '--ignore-scripts', '--pack-destination', scratch];
+  const [{ filename, files, size }] = JSON.parse(execFileSync('npm', args, { encoding: 'utf8' }));
+  const strays = files.filter(({ path }) => !SHIPPED.some((pattern) => pattern.test(path)));
+  assert.deepEqual(strays, [], 'the tarball holds files that users do not need');
+  console.log(`The tarball has ${files.length} files in ${Math.round(size / 1024)} KiB.`);
+  return join(scratch, filename);
+}
+
+async function checkServes(cwd) {
+  const args = ['--no', '--', 'tapyr-sim', '--provider', 'github', '--listen', '127.0.0.1:0'];
+  const child = spawn('npx', args, {
+    cwd,
+    env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const closed = once(child, 'close');
+  const [banner] = await Promise.race([once(child.stdout, 'data'), closed]);
+  assert.match(String(banner), / at http/, 'npx tapyr-sim did not start');
+  try {
+    const [, baseUrl] = / at (\S+)/.exec(banner);
+    const headers = { authorization: 'Bearer sim-api-key' };
+    const repositories = await (await fetch(`${baseUrl}/orgs/acme/repos`, { headers })).json();
+    assert.equal(repositories.length, 30);
+    console.log('npx tapyr-sim serves a built-in provider.');
+  } finally {
+    // The whole group, since npx starts the bin through a shell.
+    process.kill(-child.pid, 'SIGINT');
+    await closed;
+  }
+}
+
+try {
+  const tarball = pack();
+  for (const consumer of ['node-20', 'node-24']) {
+    const project = join(scratch, consumer);
+    cpSync(`__tests__/consumers/${consumer}`, project, { recursive: true });
+    npm(project, 'install', tarball);
+    await checkServes(project);
+    npm(project, 'test');
+  }
+
+  const project = join(scratch, 'from-git');
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), '{}');
+  npm(project, 'install', `git+${pathToFileURL('.')}`);
+  await checkServes(project);
+} finally {
+  rmSync(scratch, { recursive: true });
+}
