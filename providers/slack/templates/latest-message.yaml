@@ -13,7 +13,13 @@ spec:
   request:
     path: /conversations.history
     query: { channel: { expr: vars.channel }, limit: '1' }
-  pagination: { type: none }
+  # One message is enough, but a page may be empty before the end of its list.
+  pagination:
+    type: expression
+    expression:
+      next: >-
+        size(response.body.messages) == 0 && response.body.has_more
+        ? {"query": {"cursor": response.body.response_metadata.next_cursor}} : null
   extract:
     items: response.body.messages
     metrics:
