@@ -18,6 +18,10 @@ import { fileURLToPath as __pathOf } from 'node:url';
 const require = __createRequire(import.meta.url);
 const __dirname = __pathOf(new URL('.', import.meta.url));`;
 
+// Inside Jest's sandbox every read of a global is slow, which made a simulated day four times longer.
+const COMMONJS_BANNER = `'use strict';
+const { Array, BigInt, JSON, Map, Math, Number, Object, Set, String, Symbol } = globalThis;`;
+
 /** The validators are large and generated, so every build shares one minified copy. */
 const sharedValidators = {
   name: 'shared-validators',
@@ -65,7 +69,7 @@ async function buildCommonJs(options) {
       platform: 'node',
       minify: options.minify,
     });
-    writeFileSync(`dist/${basename(path)}`, code);
+    writeFileSync(`dist/${basename(path)}`, code.replace(/^(#!.*\n)?/, `$1${COMMONJS_BANNER}\n`));
   }
 }
 
