@@ -8,7 +8,7 @@ const sim = createSimulator({
   baseUrl: 'https://github.test',
   scenario: {
     steps: [
-      { for: '1h', latency: { p50: '1h', p99: '1h' } },
+      { for: '1h', latency: { p50: '1m', p99: '1m' } },
       { at: '1h', for: '1h', outage: true },
       { at: '2h', cutBody: {} },
     ],
@@ -20,14 +20,24 @@ beforeAll(() => server.listen({ onUnhandledFrame: 'error' }));
 afterAll(() => server.close());
 
 const headers = { authorization: 'Bearer sim-api-key' };
-const listRepos = async () => (await fetch(`${sim.baseUrl}/orgs/acme/repos`, { headers })).json();
+const listRepos = async () =>
+  (
+    await fetch(`${sim.baseUrl}/orgs/acme/repos`, { headers, signal: AbortSignal.timeout(61_000) })
+  ).json();
 
 test('this runs on Node 24', () => expect(process.version).toMatch(/^v24\./));
 
 test('sim.handlers mount in msw 3, with latency, an outage and a cut body', async () => {
-  expect(await clock.run(listRepos)).toHaveLength(30);
+  await clock.run(async () => {
+    for (let minute = 0; minute < 60; minute++) expect(await listRepos()).toHaveLength(30);
+  });
   await expect(listRepos()).rejects.toThrow();
   await clock.advance('1h');
   await expect(listRepos()).rejects.toThrow();
-  expect(sim.journal().map(({ outcome }) => outcome)).toEqual(['served', 'dropped', 'cut']);
+  expect(
+    sim
+      .journal()
+      .slice(59)
+      .map(({ outcome }) => outcome),
+  ).toEqual(['served', 'dropped', 'cut']);
 });
