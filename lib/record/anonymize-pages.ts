@@ -1,113 +1,96 @@
 import { mapValues } from '../core/json';
-import { formatTree, type JsonTree, parseTree } from '../core/json-tree';
+import { formatTree, type JsonTree, parseTree, scalarOf, treeAt } from '../core/json-tree';
 import type { RecordedPage } from '../documents/kinds/recording';
 import type { Anonymizer } from './anonymizer/anonymizer';
-import { kindOfParameter } from './anonymizer/text-finder';
+import { looksLikeId } from './anonymizer/patterns';
 import type { Spot } from './anonymizer/walk';
-import type { Capture } from './capture';
+import { type Capture, QUERY, REQUEST, VARIABLES } from './capture';
+import { inputsOf } from './inputs';
 
 export interface AnonymousPage {
+  capture: Capture;
   page: RecordedPage;
-  /** Undefined when the index says why there is no file. */
-  json: string | undefined;
-  /** The last scan found a sensitive value, and the body was not written. */
+  /** Undefined when the page says why there is none. */
+  body: JsonTree | undefined;
+  /** The last scan found a sensitive value, so nothing of the page but its status is written. */
   isWithheld: boolean;
 }
 
-type Pass = (tree: JsonTree, spot: Spot) => JsonTree;
+/** One of the anonymizer's two passes. */
+export type Pass = (tree: JsonTree, spot: Spot) => JsonTree;
 
-/** Takes every part of a page that holds data through one pass of the anonymizer. */
-function passThrough(
-  capture: Capture,
-  pass: Pass,
-  keptVariables: ReadonlySet<string>,
-): { page: RecordedPage; body?: JsonTree } {
+type Parameters = Map<string, string | string[]>;
+
+/** Takes every part of a page that holds data through a pass. */
+export function passThrough(capture: Capture, pass: Pass): Pick<AnonymousPage, 'page' | 'body'> {
+  const { requestBody, isForm, body } = capture;
   const job = capture.job.name;
   const { method = 'GET', path } = capture.job.definition.declared.request;
-  const text = (value: string, spot: Omit<Spot, 'job'>): string =>
-    pass(value, { job, ...spot }) as string;
 
-  function variable(value: string, name: string): string {
-    const ruling = { kind: 'id', reason: 'path variable', isCustom: false } as const;
-    return text(value, {
-      path: ['(variables)', name],
-      ...(keptVariables.has(`${job} ${name}`) ? { isKept: true } : { ruling }),
-    });
-  }
+  const vars = pass(capture.vars, { job, path: [VARIABLES] }) as Map<string, string>;
+  const query = pass(capture.query, { job, path: [QUERY], hasParameters: true }) as Parameters;
+  const sent = requestBody && pass(requestBody, { job, path: [REQUEST], hasParameters: isForm });
 
-  function parameter(name: string): [string, string | string[]] {
-    const values = capture.query.getAll(name).map((value) => {
-      const kind = kindOfParameter(name, value);
-      return text(value, {
-        path: ['(query)', name],
-        ruling: kind && { kind, reason: `${kind} in the query`, isCustom: false },
-      });
-    });
-    return [text(name, { path: ['(query)'] }), values.length === 1 ? values[0]! : values];
-  }
+  // A parameter that names the parent's item is a variable as much as a part of the path is.
+  const parameterVars = inputsOf(capture.job).flatMap(([part, name, ...deeper]) => {
+    if (part === VARIABLES || typeof name !== 'string' || deeper.length > 0) return [];
+    const value = scalarOf(treeAt(part === QUERY ? query : sent, [name]));
+    return value === undefined ? [] : [[name, value] as const];
+  });
+  // The names stay those of the path's placeholders, even if one equals a value.
+  const pathVars = [...vars.values()].map(
+    (value, index) => [[...capture.vars.keys()][index]!, value] as const,
+  );
 
   const page: RecordedPage = {
     job,
     run: capture.run,
     method,
-    path: anonymousPath(path, job, pass),
-    vars: mapValues(capture.vars, variable),
-    query: Object.fromEntries([...new Set(capture.query.keys())].map(parameter)),
+    path: passPath(path, job, pass),
+    vars: Object.fromEntries([...parameterVars, ...pathVars]),
+    query: Object.fromEntries(query),
+    body: sent === undefined ? undefined : formatRequestBody(sent, isForm),
     status: capture.status,
     // A count may equal an id by chance, and says nothing of it.
-    headers: mapValues(capture.headers, (value, name) =>
-      text(value, { path: ['(headers)', name], isKept: /^\d+$/.test(value) }),
+    headers: mapValues(
+      capture.headers,
+      (value, name) =>
+        pass(value, { job, path: ['(headers)', name], isKept: /^\d+$/.test(value) }) as string,
     ),
   };
-  if (capture.requestBody !== undefined) {
-    const body = pass(capture.requestBody, { job, path: ['(request)'] });
-    page.body = typeof body === 'string' ? body : formatTree(body);
-  }
-  return {
-    page,
-    body: capture.body === undefined ? undefined : pass(capture.body, { job, path: [] }),
-  };
+  return { page, body: body === undefined ? undefined : pass(body, { job, path: [] }) };
 }
 
-/** A path may have an id or a name written into it. Its variables and its short words stay. */
-export function anonymousPath(path: string, job: string, pass: Pass): string {
-  const segments = path.split('/').map((segment) => {
-    if (segment === '' || segment.includes('{')) return segment;
-    const kind = /^\d{3,}$/.test(segment) ? 'id' : kindOfParameter('', segment);
-    return pass(segment, {
-      job,
-      path: ['(path)'],
-      ruling: kind && { kind, reason: `${kind} in the path`, isCustom: false },
-    }) as string;
-  });
-  return segments.join('/');
+function formatRequestBody(body: JsonTree, isForm: boolean): string {
+  if (!isForm) return typeof body === 'string' ? body : formatTree(body);
+  const pairs = [...(body as Parameters)].flatMap(([name, values]) =>
+    [values].flat().map((value): [string, string] => [name, value]),
+  );
+  return new URLSearchParams(pairs).toString();
 }
 
-export function anonymizePages(
-  captures: readonly Capture[],
-  anonymizer: Anonymizer,
-  keptVariables: ReadonlySet<string>,
-): AnonymousPage[] {
-  const learn: Pass = (tree, spot) => (anonymizer.learn(tree, spot), tree);
-  for (const capture of captures) passThrough(capture, learn, keptVariables);
-
-  const pageCounts = new Map<string, number>();
-  return captures.map((capture) => {
-    const { page, body } = passThrough(
-      capture,
-      (tree, spot) => anonymizer.rewrite(tree, spot),
-      keptVariables,
-    );
-    if (body === undefined)
-      return { page: { ...page, skipped: capture.skipped }, json: undefined, isWithheld: false };
-
-    const json = `${formatTree(body, '  ')}\n`;
-    if (anonymizer.leaks(parseTree(json), { job: page.job, path: [] })) {
-      const skipped = 'the body was withheld: a sensitive value was still in it after anonymizing';
-      return { page: { ...page, skipped }, json: undefined, isWithheld: true };
-    }
-    const number = (pageCounts.get(page.job) ?? 0) + 1;
-    pageCounts.set(page.job, number);
-    return { page: { ...page, file: `${page.job}/${number}.json` }, json, isWithheld: false };
+/** A path may have an id or a name written into it. Its variables and its words stay. */
+export function passPath(path: string, job: string, pass: Pass): string {
+  return path.replace(/\{\w+\}|([^/{}*]+)/g, (variable, text: string | undefined) => {
+    if (text === undefined) return variable;
+    const isId = /^\d{3,}$/.test(text) || looksLikeId(text);
+    const ruling = isId ? ({ kind: 'id', reason: 'id in a URL', isCustom: false } as const) : undefined;
+    return pass(text, { job, path: ['(path)'], holds: 'term', ruling }) as string;
   });
+}
+
+/** Rewrites a page, and scans each part again as a reader of the files would parse it. */
+export function anonymizePage(capture: Capture, anonymizer: Anonymizer): AnonymousPage {
+  let isWithheld = false;
+  const { page, body } = passThrough(capture, (tree, spot) => {
+    const rewritten = anonymizer.rewrite(tree, spot);
+    isWithheld ||= anonymizer.leaks(parseTree(formatTree(rewritten)), spot);
+    return rewritten;
+  });
+  if (!isWithheld) return { capture, page: { ...page, skipped: capture.skipped }, body, isWithheld };
+
+  const { job, run, method, status } = page;
+  const skipped = 'the page was withheld: a sensitive value was still in it after anonymizing';
+  const blank = { job, run, method, path: '/', vars: {}, query: {}, status, headers: {}, skipped };
+  return { capture, page: blank, body: undefined, isWithheld };
 }

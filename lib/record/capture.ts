@@ -1,18 +1,25 @@
 import type { Job } from '../collector/config/jobs';
 import { pathVariablesOf } from '../collector/requests';
 import type { RawPage } from '../collector/run-instance';
+import { FORM_TYPE } from '../core/http';
 import { type JsonTree, tryParseTree } from '../core/json-tree';
 import { errorRulesOf } from '../documents/error-semantics';
 import type { ProviderSpec } from '../documents/kinds/provider';
-import { headerOf, type ReplayResponse, textOf } from '../replay/response';
+import { headerOf, type OutboundRequest, type ReplayResponse, textOf } from '../replay/response';
+
+/** The parts of a page besides its body, by the names that rules and the report know them by. */
+export const VARIABLES = '(variables)';
+export const QUERY = '(query)';
+export const REQUEST = '(request)';
 
 /** One answer, not yet anonymized. It lives in memory only. */
 export interface Capture {
   job: Job;
   run: number;
-  vars: Record<string, string>;
-  query: URLSearchParams;
+  vars: Map<string, JsonTree>;
+  query: Map<string, JsonTree>;
   requestBody: JsonTree | undefined;
+  isForm: boolean;
   status: number;
   headers: Record<string, string>;
   body: JsonTree | undefined;
@@ -22,13 +29,8 @@ export interface Capture {
 
 export function rateLimitHeadersOf(spec: Pick<ProviderSpec, 'limits' | 'errors'>): string[] {
   const synced = (spec.limits ?? []).flatMap(({ sync = {} }) => Object.values(sync));
-  return [
-    ...new Set(
-      [...synced, errorRulesOf(spec).retryAfterHeader, 'retry-after'].map((name) =>
-        name.toLowerCase(),
-      ),
-    ),
-  ];
+  const names = [...synced, errorRulesOf(spec).retryAfterHeader, 'retry-after'];
+  return [...new Set(names.map((name) => name.toLowerCase()))];
 }
 
 export function captureOf({ instance, request, response }: RawPage, run: number): Capture {
@@ -41,15 +43,31 @@ export function captureOf({ instance, request, response }: RawPage, run: number)
   return {
     job,
     run,
-    vars: pathVariablesOf(instance),
-    query: new URL(request.url).searchParams,
-    requestBody:
-      request.body === undefined ? undefined : (tryParseTree(request.body) ?? request.body),
+    vars: new Map(Object.entries(pathVariablesOf(instance))),
+    query: treeOfParameters(new URL(request.url).searchParams),
+    ...bodyOfRequest(request),
     status: response.status,
     headers: Object.fromEntries(headers),
     body,
     skipped: body === undefined ? whyNoBody(response) : undefined,
   };
+}
+
+function bodyOfRequest({ body, headers }: OutboundRequest): Pick<Capture, 'requestBody' | 'isForm'> {
+  if (body === undefined) return { requestBody: undefined, isForm: false };
+  const isForm = headers?.['content-type']?.startsWith(FORM_TYPE) ?? false;
+  const tree = isForm ? treeOfParameters(new URLSearchParams(body)) : tryParseTree(body);
+  return { requestBody: tree ?? body, isForm };
+}
+
+/** A name that is repeated has a list. */
+function treeOfParameters(parameters: URLSearchParams): Map<string, JsonTree> {
+  return new Map(
+    Array.from(parameters.keys(), (name) => {
+      const values = parameters.getAll(name);
+      return [name, values.length === 1 ? values[0]! : values];
+    }),
+  );
 }
 
 function whyNoBody({ error, truncated, size }: ReplayResponse): string {

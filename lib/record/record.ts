@@ -1,23 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import { stringify } from 'yaml';
+import { accessSync, constants, mkdirSync } from 'node:fs';
 import type { Instance } from '../collector/bindings';
 import { type CollectorOptions, JobCollector, jobsOf } from '../collector/collector';
 import type { Job } from '../collector/config/jobs';
 import type { CollectorResult } from '../collector/tally';
 import { checkIsEmpty, writeFiles } from '../core/empty-folder';
-import { TapyrSimError } from '../core/errors';
-import { API_VERSION } from '../documents/documents';
+import { codeOf, TapyrSimError } from '../core/errors';
 import * as validators from '../documents/generated/validators';
-import type { AnonymizeRules, RecordedJob, RecordingIndex } from '../documents/kinds/recording';
+import type { AnonymizeRules } from '../documents/kinds/recording';
 import { readSingleDocument } from '../documents/single-document';
-import { type AnonymousPage, anonymizePages, anonymousPath } from './anonymize-pages';
-import { Anonymizer } from './anonymizer/anonymizer';
 import { compileRules } from './anonymizer/path-rules';
-import { SHORTEST_SEARCHED } from './anonymizer/value-search';
 import { type Capture, captureOf } from './capture';
-import { findJoins } from './joins';
-import { findItemsField } from './lists';
-import { formatReport } from './report';
+import { anonymize, type Take } from './files';
 
 export interface RecordOptions extends Omit<CollectorOptions, 'onRun'> {
   /** A new or empty folder. */
@@ -33,54 +27,50 @@ export interface RecordResult {
   files: number;
   /** Why the recording is not whole, if it is not. */
   failures: string[];
-  /** Rules that matched nothing. */
+  /** Rules that matched nothing, and names that were not written. */
   warnings: string[];
 }
 
 /** A recording is made by a person who is waiting for it. */
 const DEFAULT_MAX_WAIT = '15m';
 
-/** Runs jobs once against a real API, and writes the answers, anonymized. Nothing raw reaches the disk. */
+/**
+ * Runs jobs once against a real API, and writes the answers, anonymized. Nothing raw reaches the disk.
+ *
+ * @example
+ * ```ts
+ * const { failures } = await record({ config: './config', jobs: ['devices'], out: './recording' });
+ * ```
+ */
 export async function record(options: RecordOptions): Promise<RecordResult> {
-  const { out, anonymize = {}, key = randomBytes(32) } = options;
+  const { out, anonymize: ruleSource = {}, key = randomBytes(32) } = options;
   checkIsEmpty(out);
   const rules = compileRules(
-    readSingleDocument<AnonymizeRules>(anonymize, 'anonymize', validators.Anonymize).value,
+    readSingleDocument<AnonymizeRules>(ruleSource, 'anonymize', validators.Anonymize).value,
   );
   const jobs = jobsOf(options);
   checkOneProvider(jobs);
-  // Written first: it proves that the folder is writable before any quota is spent.
-  writeFiles(out, [['.gitignore', '*\n']]);
+  makeFolder(out);
 
-  const { captures, errors, credentials } = await captureAll(jobs, options);
-  const itemsFields = new Map(jobs.map((job) => [job, itemsFieldOf(job, captures)]));
-  const joins = findJoins(captures, itemsFields, rules);
-  const anonymizer = new Anonymizer(key, [...rules, ...joins.rules], credentials);
-  const pages = anonymizePages(captures, anonymizer, joins.keptVariables);
+  const { errors, ...take } = await captureAll(jobs, options);
+  const { bodies, index, report, withheld, renamed } = anonymize(take, rules, key);
+  writeFiles(out, [['.gitignore', '*\n'], ...bodies, ['report.txt', report], ['index.yaml', index]]);
 
-  const index: RecordingIndex = {
-    apiVersion: API_VERSION,
-    kind: 'Recording',
-    provider: describeProvider(jobs[0]!, anonymizer),
-    jobs: jobs.map((job) => describeJob(job, itemsFields.get(job), errors)),
-    pages: pages.map(({ page }) => page),
-  };
-  const bodies = pages.flatMap(({ page, json }) =>
-    json === undefined ? [] : [[page.file!, json] as [string, string]],
-  );
-  const files = new Map([
-    ...bodies,
-    ['index.yaml', stringify(index, { aliasDuplicateObjects: false, lineWidth: 0 })],
-    ['report.txt', formatReport(anonymizer, index.pages)],
+  // Without the variables of the runs, which are real ids.
+  const failures = new Set([
+    ...errors.map(({ job, error }) => `${job}: ${error}`),
+    ...withheld.map(({ page }) => `${page.job}: ${page.skipped}`),
   ]);
-  checkNoCredential(files, credentials);
-  writeFiles(out, files);
-
-  const unmatched = rules.filter(({ hasMatched }) => !hasMatched);
-  const warnings = unmatched.map(
-    ({ text }) => `the rule for ${text} matched nothing; check it against the recorded files`,
-  );
-  return { files: bodies.length, failures: failuresOf(errors, pages), warnings };
+  const warnings = [
+    ...rules
+      .filter(({ hasMatched }) => !hasMatched)
+      .map(({ text }) => `the rule for ${text} matched nothing; check it against the recorded files`),
+    ...Array.from(
+      renamed.values(),
+      (standIn) => `a name in your documents holds a replaced value, and is written as ${standIn}`,
+    ),
+  ];
+  return { files: bodies.size, failures: [...failures], warnings };
 }
 
 function checkOneProvider(jobs: Job[]): void {
@@ -91,23 +81,34 @@ function checkOneProvider(jobs: Job[]): void {
     );
 }
 
+/** Before any quota is spent. It stays empty, so that an interrupted command can be run again. */
+function makeFolder(out: string): void {
+  try {
+    mkdirSync(out, { recursive: true });
+    accessSync(out, constants.W_OK);
+  } catch (cause) {
+    throw new TapyrSimError(`${out} cannot be written to (${codeOf(cause)}); name another folder`, {
+      cause,
+    });
+  }
+}
+
 async function captureAll(
   jobs: Job[],
   options: RecordOptions,
-): Promise<{ captures: Capture[]; errors: CollectorResult['errors']; credentials: string[] }> {
+): Promise<Take & Pick<CollectorResult, 'errors'>> {
   const captures: Capture[] = [];
   const runs = new Map<Instance, number>();
   const collector = new JobCollector(
     jobs,
-    { maxWait: DEFAULT_MAX_WAIT, ...options },
+    { ...options, maxWait: options.maxWait ?? DEFAULT_MAX_WAIT },
     {
       isRecording: true,
       onPage(page) {
-        if (!runs.has(page.instance)) runs.set(page.instance, runs.size + 1);
-        captures.push(captureOf(page, runs.get(page.instance)!));
-        options.log?.(
-          `${page.instance.job.name}: answered ${page.response.status} (page ${captures.length})`,
-        );
+        const { instance, response } = page;
+        if (!runs.has(instance)) runs.set(instance, runs.size + 1);
+        captures.push(captureOf(page, runs.get(instance)!));
+        options.log?.(`page ${captures.length}: ${instance.job.name}, ${response.status || 'no answer'}`);
       },
     },
   );
@@ -115,65 +116,6 @@ async function captureAll(
   captures.sort(
     (left, right) => jobs.indexOf(left.job) - jobs.indexOf(right.job) || left.run - right.run,
   );
-  return { captures, errors, credentials: collector.secrets.all() };
-}
-
-function itemsFieldOf(job: Job, captures: Capture[]): string | undefined {
-  const { body } =
-    captures.find((one) => one.job === job && one.status < 300 && one.body !== undefined) ?? {};
-  const { declared, pagination } = job.definition;
-  const isPaginated = (pagination?.declared.type ?? 'none') !== 'none';
-  return body === undefined ? undefined : findItemsField(body, declared.extract.items, isPaginated);
-}
-
-/** Without prose and links, which in a private provider may name the company. */
-function describeProvider({ account }: Job, anonymizer: Anonymizer): RecordingIndex['provider'] {
-  const { metadata, spec } = account.provider.document;
-  const { pathname } = new URL(account.targets[0]!.baseUrl);
-  return {
-    name: metadata.name,
-    auth: spec.auth?.type ?? 'none',
-    authHeader: spec.auth?.header?.name,
-    basePath: anonymousPath(pathname, '(provider)', (tree, spot) => anonymizer.rewrite(tree, spot)),
-    errors: spec.errors,
-    limits: spec.limits?.map((limit) => ({
-      ...limit,
-      description: undefined,
-      source: limit.source && { kind: limit.source.kind },
-    })),
-  };
-}
-
-function describeJob(
-  { name, parent, definition }: Job,
-  itemsField: string | undefined,
-  errors: CollectorResult['errors'],
-): RecordedJob {
-  const failures = errors.filter(({ job }) => job === name).length;
-  return {
-    name,
-    parent: parent?.name,
-    pagination: definition.pagination?.declared,
-    itemsField,
-    failures: failures || undefined,
-  };
-}
-
-function checkNoCredential(files: Map<string, string>, credentials: string[]): void {
-  const searched = credentials.filter(({ length }) => length >= SHORTEST_SEARCHED);
-  for (const [path, text] of files) {
-    if (!searched.some((credential) => text.includes(credential) || path.includes(credential)))
-      continue;
-    throw new TapyrSimError(
-      "nothing was written: a credential is part of a job's name or of the provider's documents",
-    );
-  }
-}
-
-/** Without the variables, which are real ids. */
-function failuresOf(errors: CollectorResult['errors'], pages: AnonymousPage[]): string[] {
-  const withheld = pages
-    .filter(({ isWithheld }) => isWithheld)
-    .map(({ page }) => `${page.job}: ${page.skipped}`);
-  return [...new Set([...errors.map(({ job, error }) => `${job}: ${error}`), ...withheld])];
+  const failedJobs = errors.map(({ job }) => job);
+  return { jobs, captures, errors, failedJobs, credentials: collector.secrets.all() };
 }

@@ -19,7 +19,8 @@ export type ValueKind =
   | 'secret';
 
 /**
- * A dotted path into a body, with `[*]` for every element and `*` for every key.
+ * A dotted path into a body, with `[*]` for every element and `*` for every key. A path that ends
+ * in `*~` means the keys themselves. `(query)`, `(variables)` and `(request)` lead into the request.
  * @title body path
  * @pattern ^(\[\*\]|[^.\[\]]+)(\[\*\]|\.[^.\[\]]+)*$
  */
@@ -66,6 +67,7 @@ export interface RecordedPage {
   run: Count;
   method: Method;
   path: Path;
+  /** The path's variables, and the parameters that the account or a parent's item filled. */
   vars: Record<string, string>;
   query: Record<string, string | string[]>;
   /** A POST's body. */

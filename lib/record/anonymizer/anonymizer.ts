@@ -1,24 +1,19 @@
-import { type JsonTree, scalarOf } from '../../core/json-tree';
+import type { JsonTree } from '../../core/json-tree';
 import type { ValueKind } from '../../documents/kinds/recording';
-import { EVERY_ELEMENT, formatPath, type PathRule } from './path-rules';
-import { kindOfWhole, looksLikeId } from './patterns';
+import { isFieldDespite, isKeyedByValue } from './data-keys';
+import type { PathRule } from './path-rules';
+import { isLookalike, kindOfNumber, looksLikeId } from './patterns';
 import { Pseudonyms } from './pseudonyms';
+import { Replacements } from './replacements';
 import { type Find, findInText } from './text-finder';
 import { SHORTEST_SEARCHED, ValueSearch } from './value-search';
 import { type Spot, walk } from './walk';
 
-/** How often one rule replaced something at one path. */
-export interface Replacement {
-  job: string;
-  path: string;
-  reason: string;
-  count: number;
-}
-
 /** These say that there is no value. */
-const PLACEHOLDER = /^\s*(|n\/a|none|null|unknown|-)\s*$/i;
+const PLACEHOLDER = /^(|n\/a|none|null|unknown|-)$/i;
 /** What pseudonyms are made of is not searched for, even where an original is the same. */
 const PSEUDONYM_DOMAIN = '.example.com';
+const NOWHERE: Spot = { job: '', path: [] };
 
 /**
  * Replaces sensitive values in two passes. `learn` goes through everything first, so that `rewrite`
@@ -26,22 +21,22 @@ const PSEUDONYM_DOMAIN = '.example.com';
  */
 export class Anonymizer {
   readonly pseudonyms: Pseudonyms;
-  private readonly tallies = new Map<string, Replacement>();
+  readonly replacements = new Replacements((key) => this.mayBeData(key));
   private readonly credentials: ValueSearch;
   private search: ValueSearch | undefined;
 
   constructor(
     key: Uint8Array,
-    readonly rules: readonly PathRule[],
+    private readonly rules: readonly PathRule[],
     credentials: readonly string[],
   ) {
+    const inBase64 = credentials
+      .flatMap((one) => [Buffer.from(one).toString('base64'), Buffer.from(one).toString('base64url')])
+      .filter(({ length }) => length >= SHORTEST_SEARCHED);
+    const spellings = new Set([...credentials, ...inBase64]);
     this.pseudonyms = new Pseudonyms(key);
-    this.credentials = new ValueSearch(credentials);
-    for (const credential of credentials) this.pseudonyms.add(credential, 'secret');
-  }
-
-  get replacements(): Replacement[] {
-    return [...this.tallies.values()];
+    this.credentials = new ValueSearch(spellings);
+    for (const spelling of spellings) this.pseudonyms.add(spelling, 'secret');
   }
 
   learn(tree: JsonTree, spot: Spot): void {
@@ -57,77 +52,69 @@ export class Anonymizer {
 
   rewrite(tree: JsonTree, spot: Spot): JsonTree {
     return walk(tree, spot, this.rules, {
-      scalar: (text, isNumber, at) =>
-        this.replace(
-          text,
-          [...this.findByPlaceAndForm(text, isNumber, at), ...this.findKnown(text, isNumber, at)],
-          at,
-        ),
-      key: (key, owner, at) =>
-        this.replace(
-          key,
-          [...this.findInKey(key, owner, at), ...this.findKnown(key, false, at)],
-          at,
-          ' (key)',
-        ),
+      scalar: (text, isNumber, at) => {
+        const finds = this.findByPlaceAndForm(text, isNumber, at);
+        return this.replace(text, [...finds, ...this.findKnown(text, isNumber, at)], at, false);
+      },
+      key: (key, owner, at) => {
+        const finds = this.findInKey(key, owner, at);
+        return this.replace(key, [...finds, ...this.findKnownInKey(key, owner, at)], at, true);
+      },
     });
   }
 
   /** The last check of what is about to be written: whether a credential or a replaced value is left. */
-  leaks(output: JsonTree, spot: Spot): boolean {
+  leaks(output: JsonTree, spot: Spot = NOWHERE): boolean {
     let leaks = false;
-    const check = (text: string, isNumber: boolean, at: Spot): string => {
-      leaks ||= this.findKnown(text, isNumber, at).length > 0;
+    const note = (text: string, finds: Find[]): string => {
+      leaks ||= finds.length > 0;
       return text;
     };
-    walk(output, spot, this.rules, { scalar: check, key: (key, _, at) => check(key, false, at) });
+    walk(output, spot, this.rules, {
+      scalar: (text, isNumber, at) => note(text, this.findKnown(text, isNumber, at)),
+      key: (key, owner, at) => note(key, this.findKnownInKey(key, owner, at)),
+    });
     return leaks;
   }
 
-  private findByPlaceAndForm(
-    text: string,
-    isNumber: boolean,
-    { ruling, isKept, isVersion }: Spot,
-  ): Find[] {
-    if (isKept || PLACEHOLDER.test(text)) return [];
-    const byForm = ruling || isNumber ? kindOfWhole(text) : undefined;
-    if (ruling) {
-      const isNoPlace = ruling.kind === 'coordinate' && Number(text) === 0;
-      const kind = ruling.kind === 'secret' ? 'secret' : (byForm ?? ruling.kind);
-      // What stands inside the value is learned too, in case it turns up alone somewhere else.
-      return isNoPlace
-        ? []
-        : [whole(text, kind, ruling.reason), ...(isNumber ? [] : this.findInText(text))];
+  private findByPlaceAndForm(text: string, isNumber: boolean, spot: Spot): Find[] {
+    const { ruling, isKept, holds } = spot;
+    if (isKept || PLACEHOLDER.test(text.trim())) return [];
+    if (ruling?.kind === 'coordinate' && Number(text) === 0) return [];
+
+    const byPlace = ruling ? [whole(text, ruling.kind, ruling.reason)] : [];
+    if (isNumber) {
+      const kind = kindOfNumber(text);
+      return kind ? [...byPlace, whole(text, kind, `${kind} by pattern`)] : byPlace;
     }
-    // One counter in ten passes for an IMEI, so among bare numbers only an ICCID counts.
-    if (isNumber) return byForm === 'iccid' ? [whole(text, byForm, 'iccid by pattern')] : [];
-    return this.findInText(text).filter(({ value }) => !(isVersion && isDottedNumber(value)));
+    // What stands inside a replaced value is learned too, in case it turns up alone somewhere else.
+    const byForm = this.findInText(text).filter(({ value }) => !isLookalike(value, text, holds));
+    return [...byPlace, ...byForm];
   }
 
   private findInText(text: string): Find[] {
     return findInText(text, (value) => this.pseudonyms.kinds.get(value));
   }
 
-  private findInKey(key: string, owner: Map<string, JsonTree>, { isKept }: Spot): Find[] {
+  private findInKey(key: string, owner: Map<string, JsonTree>, spot: Spot): Find[] {
+    const { isKept, keyRuling } = spot;
+    if (keyRuling) return [whole(key, keyRuling.kind, keyRuling.reason)];
     if (isKept) return [];
     const { kinds } = this.pseudonyms;
     const kind = kinds.get(key);
-    if (kind) {
-      // A short value is taken for itself only in a map that is plainly keyed by such values.
-      const entry = owner.get(key);
-      const namesItself =
-        entry instanceof Map && [...entry.values()].some((member) => scalarOf(member) === key);
-      const isKeyedByValues =
-        entry instanceof Map || Array.isArray(entry)
-          ? [...owner.keys()].every((other) => kinds.has(other))
-          : false;
-      if (namesItself || isKeyedByValues) return [whole(key, kind, `${kind} found elsewhere`)];
-    }
+    if (kind && isKeyedByValue(key, owner, kinds))
+      return [whole(key, kind, `${kind} found elsewhere`)];
     const finds = this.findInText(key);
     return finds.length === 0 && looksLikeId(key) ? [whole(key, 'id', 'id by pattern')] : finds;
   }
 
-  private findKnown(text: string, isNumber: boolean, { isKept, isVersion }: Spot): Find[] {
+  private findKnownInKey(key: string, owner: Map<string, JsonTree>, { isKept }: Spot): Find[] {
+    return this.findKnown(key, false, { ...NOWHERE, isKept }).filter(
+      ({ value, reason }) => reason === 'credential' || !isFieldDespite(value, key, owner),
+    );
+  }
+
+  private findKnown(text: string, isNumber: boolean, { isKept, holds }: Spot): Find[] {
     const { kinds } = this.pseudonyms;
     const isSearched = (value: string): boolean =>
       value.length >= SHORTEST_SEARCHED && !PSEUDONYM_DOMAIN.includes(value.toLowerCase());
@@ -135,7 +122,7 @@ export class Anonymizer {
 
     const replaced = isKept
       ? []
-      : this.search.find(text).filter(({ value }) => !(isVersion && isDottedNumber(value)));
+      : this.search.find(text).filter(({ value }) => !isLookalike(value, text, holds));
     const finds = [
       ...this.credentials
         .find(text)
@@ -150,7 +137,7 @@ export class Anonymizer {
   }
 
   /** Of finds that overlap, the one that starts first, then the longest, is replaced; the rest is cut out. */
-  private replace(text: string, finds: Find[], spot: Spot, suffix = ''): string {
+  private replace(text: string, finds: Find[], spot: Spot, isKey: boolean): string {
     finds.sort((left, right) => left.start - right.start || right.end - left.end);
     let result = '';
     let done = 0;
@@ -160,7 +147,7 @@ export class Anonymizer {
         result +=
           text.slice(done, find.start) +
           (find.isEncoded ? encodeURIComponent(pseudonym) : pseudonym);
-        this.count(spot, suffix, find.reason);
+        this.replacements.count(spot, isKey, find.reason);
       }
       done = Math.max(done, find.end);
     }
@@ -169,36 +156,14 @@ export class Anonymizer {
 
   private pseudonymOf({ value, kind }: Find): string {
     if (!this.pseudonyms.kinds.has(value)) this.pseudonyms.add(value, kind);
-    return this.pseudonyms.of(
-      value,
-      (candidate) => this.findKnown(candidate, false, { job: '', path: [] }).length > 0,
-    );
+    return this.pseudonyms.of(value, (candidate) => this.leaks(candidate));
   }
 
-  private count({ job, path: steps }: Spot, suffix: string, reason: string): void {
-    const path =
-      formatPath(
-        steps.map((step) => (step === EVERY_ELEMENT || this.isFieldName(step) ? step : '*')),
-      ) + suffix;
-    const key = JSON.stringify([job, path, reason]);
-    this.tallies.set(key, { job, path, reason, count: (this.tallies.get(key)?.count ?? 0) + 1 });
-  }
-
-  /** Any other key may be data, and the report shows it as `*`. */
-  private isFieldName(key: string): boolean {
-    const isPlain = /^\(?[A-Za-z_$@][\w-]*(\[\]|\))?$/.test(key) && !this.pseudonyms.kinds.has(key);
-    return (
-      isPlain &&
-      this.findInText(key).length === 0 &&
-      this.findKnown(key, false, { job: '', path: [] }).length === 0
-    );
+  private mayBeData(key: string): boolean {
+    return this.pseudonyms.kinds.has(key) || this.findInText(key).length > 0 || this.leaks(key);
   }
 }
 
 function whole(text: string, kind: ValueKind, reason: string): Find {
   return { start: 0, end: text.length, value: text, kind, reason };
-}
-
-function isDottedNumber(text: string): boolean {
-  return /^\d+(\.\d+)+$/.test(text);
 }

@@ -1,61 +1,118 @@
+import { JsonNumber, type JsonTree, scalarOf } from '../../core/json-tree';
 import { describesOnly, looksSecret, wordsOf } from '../../core/secret-names';
 import type { ValueKind } from '../../documents/kinds/recording';
+import { isNetworkAddress } from './patterns';
 
-const LAST_WORDS: Record<Exclude<ValueKind, 'secret' | 'ip'>, string> = {
-  id: 'id uuid guid uid userid',
-  name: 'name username firstname lastname fullname displayname nickname surname login ssid essid',
-  serial: 'serial serialnumber serialno sn',
-  mac: 'mac macaddr macaddress bssid hwaddr',
-  imei: 'imei',
-  imsi: 'imsi',
-  iccid: 'iccid',
-  hostname: 'hostname host fqdn domain',
-  email: 'email mail',
-  phone: 'phone telephone tel msisdn fax phonenumber',
-  coordinate: 'lat lng lon long latitude longitude coordinate coord gps',
-  address: 'address addresse addr street city town zip zipcode postcode postalcode postal location',
+const setOf = (words: string): Set<string> => new Set(words.split(' '));
+
+/** A key is judged by its last word, which may be in the plural. */
+const LAST_WORDS: Record<ValueKind, RegExp> = {
+  id: /^(id|uid|guid|cursor|\w*uuid|(user|device|account|org|customer|client|tenant|site|cell)id)$/,
+  name: /^(\w*name|e?ssid)$/,
+  serial: /^(\w*serial(number|num|no)?|sn)$/,
+  mac: /^(mac|macaddr|macaddress|bssid|hwaddr)$/,
+  imei: /^(imei|imeisv|meid)$/,
+  imsi: /^imsi$/,
+  iccid: /^(iccid|eid)$/,
+  ip: /^(ip|ipv[46]|ipaddr|ipaddress)$/,
+  hostname: /^(hostname|host|fqdn|domain|subdomain)$/,
+  email: /^(\w*email(address)?|mail)$/,
+  phone: /^(\w*phone(number)?|tel|msisdn|fax)$/,
+  coordinate: /^(lat|lng|lon|long|latitude|longitude|latlng|latlon|coord|coordinate|gps|geo)$/,
+  address: /^(addresse?|addr|street|city|town|zip|(zip|post|postal)code|postal|(geo)?location)$/,
+  secret: /^(\w+key|pw|salt|cv[cv]|iban|ssn)$/,
 };
 
-const KIND_OF_WORD = new Map(
-  Object.entries(LAST_WORDS).flatMap(([kind, words]) =>
-    words.split(' ').map((word) => [word, kind as ValueKind]),
-  ),
+/** `hostname` also ends in "name", so the vaguest kind is tried last. */
+const KINDS = (Object.keys(LAST_WORDS) as ValueKind[]).sort(
+  (left, right) => Number(left === 'name') - Number(right === 'name'),
 );
 
 /** `serial_number` is a serial and `mac_address` a MAC: these words leave it to the one before. */
-const FOLLOWING_WORDS = new Set(['number', 'num', 'no', 'address', 'addr', 'code', 'line', 'list']);
+const FOLLOWING_WORDS = setOf('number num no address addresses addr code line list');
 
-const VERSION_WORDS = new Set(
-  'version versions ver hwver swver fwver blver firmware fw release revision rev kernel build software'.split(
-    ' ',
-  ),
+/** `session_duration` and `mac_errors` measure something, and identify nothing. */
+const MEASURES = setOf(
+  'duration timeout interval timespan uptime age time timestamp date created updated changed ' +
+    'seconds ms bytes total limit max min used remaining left rate attempts failures errors format',
 );
 
-/** Kinds that hold for everything inside an object, such as each line of an address. */
-export const INHERITED_KINDS: readonly ValueKind[] = [
-  'secret',
-  'address',
-  'coordinate',
-  'name',
-  'id',
-];
+/** As text, these name someone. As an object, they have keys of their own to go by. */
+const PARTY =
+  /(^| )(user|login|owner|author|creator|assignee|contact|customer|tenant|account|company|org|organi[sz]ation|site|(created|updated|modified) by)s?$/;
+
+/** As in `macEth` or `imei_primary`. Only a value that looks the part bears these out. */
+const FIRST_WORDS = setOf('id mac imei imsi iccid serial phone');
+
+const VERSION =
+  /(^| )(versions?|(hw|sw|fw|bl)?ver|firmware|fw|release|revision|rev|kernel|build|software)( (current|latest|previous|installed|available|running|backup|string|number))?$/;
+
+const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/;
 
 function kindOfWord(word = ''): ValueKind | undefined {
-  return KIND_OF_WORD.get(word) ?? KIND_OF_WORD.get(word.replace(/s$/, ''));
+  const forms = [word, word.replace(/s$/, '')];
+  return KINDS.find((kind) => forms.some((form) => LAST_WORDS[kind].test(form)));
+}
+
+/** Whether the key, or else the value, shows that this is a time, a count or a setting. */
+export function isImpersonal(key: string, value: JsonTree): boolean {
+  const isTimestamp = typeof value === 'string' && TIMESTAMP.test(value);
+  return isTimestamp || describesOnly(key) || MEASURES.has(wordsOf(key).at(-1) ?? '');
 }
 
 /** What a key says of its value. */
-export function kindOfKey(key: string): ValueKind | undefined {
-  if (looksSecret(key)) return 'secret';
+export function kindOfKey(key: string, value: JsonTree): ValueKind | undefined {
+  if (isImpersonal(key, value)) return undefined;
   const words = wordsOf(key);
   const last = words.at(-1) ?? '';
-  const kind =
-    (FOLLOWING_WORDS.has(last) ? kindOfWord(words.at(-2)) : undefined) ?? kindOfWord(last);
-  if (kind || describesOnly(key)) return kind;
-  // As in `macEth` or `imei_primary`.
-  return (['mac', 'imei', 'imsi', 'iccid', 'serial'] as const).find((first) => first === words[0]);
+  const kind = looksSecret(key)
+    ? 'secret'
+    : ((FOLLOWING_WORDS.has(last) ? kindOfWord(words.at(-2)) : undefined) ?? kindOfWord(last));
+  if (!kind) return kindByHint(words, value);
+  if (isCount(last, kind, value)) return undefined;
+  return isLeftToPatterns(kind, value) ? undefined : kind;
 }
 
-export function isVersionKey(key: string): boolean {
-  return VERSION_WORDS.has(wordsOf(key).at(-1) ?? '');
+/** As in `hosts: 12` or `total_tokens: 153`. */
+function isCount(word: string, kind: ValueKind, value: JsonTree): boolean {
+  const singular = word.replace(/(?<!s)s$/, '');
+  const isPlural = singular !== word && (looksSecret(singular) || kindOfWord(singular) === kind);
+  return isPlural && kind !== 'id' && value instanceof JsonNumber && /^\d{1,7}$/.test(value.digits);
+}
+
+/** The patterns keep a port or a prefix length, and know which addresses are no one's. */
+function isLeftToPatterns(kind: ValueKind, value: JsonTree): boolean {
+  if (!['ip', 'hostname', 'address'].includes(kind)) return false;
+  const isPlain = (one: JsonTree): boolean =>
+    typeof one === 'string' && (isNetworkAddress(one) || /^(dhcp|static|auto|any)$/i.test(one));
+  return [value].flat().every(isPlain);
+}
+
+function kindByHint(words: string[], value: JsonTree): ValueKind | undefined {
+  const values = [value].flat();
+  const [first = ''] = words;
+  const isText = values.some((one) => typeof one === 'string');
+  if (isText && (first === 'name' || PARTY.test(words.join(' ')))) return 'name';
+
+  const isCode = values.some((one) => /^(?=.*\d).{6}/.test(scalarOf(one) ?? ''));
+  if (!isCode) return undefined;
+  if (FIRST_WORDS.has(first)) return first as ValueKind;
+  const isMobile = /(^| )(mobile|cell)( (number|no))?$/.test(words.join(' '));
+  return isMobile && isText ? 'phone' : undefined;
+}
+
+/** Whether the kind holds for everything inside an object, such as each line of an address. */
+export function isInherited(kind: ValueKind, key: string, value: JsonTree): boolean {
+  if (key === 'value' || (kind === 'address' && key === 'state')) return true;
+  return kind !== 'hostname' && kind !== 'ip' && !isImpersonal(key, value);
+}
+
+/** Takes the keys down to the value, since `firmware: { current }` is a version too. */
+export function isVersionKey(keys: readonly string[]): boolean {
+  return VERSION.test(keys.slice(-2).flatMap(wordsOf).join(' '));
+}
+
+/** Whether the value is a word of the API's own, such as the name of an event. */
+export function isTermKey(key: string): boolean {
+  return describesOnly(key) || /^(event|action|topic|scope)s?$/.test(wordsOf(key).at(-1) ?? '');
 }

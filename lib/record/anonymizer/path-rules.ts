@@ -9,7 +9,9 @@ export interface PathRule {
   text: string;
   steps: TreePath;
   action: ValueKind | 'keep';
-  /** Set for a rule that holds in one job's bodies only. */
+  /** The rule is for the keys that its last step matches, and not for their values. */
+  isForKeys?: boolean;
+  /** Set for a rule that holds in one job's pages only. */
   job?: string;
   hasMatched: boolean;
 }
@@ -33,8 +35,9 @@ export function compileRules({ replace = [], keep = [] }: AnonymizeRules): PathR
   ];
   return actions.map(([text, action]) => ({
     text,
-    steps: parseBodyPath(text),
+    steps: parseBodyPath(text.replace(/(?<=\*)~$/, '')),
     action,
+    isForKeys: action !== 'keep' && text.endsWith('*~'),
     hasMatched: false,
   }));
 }

@@ -14,7 +14,7 @@ const OVERFLOW_NETWORKS = Array.from(
 const TRIES_PER_LENGTH = 20;
 
 /** The vaguer kinds, which give way when a value is also found to be something more exact. */
-const VAGUE_KINDS: readonly ValueKind[] = ['name', 'address', 'id', 'secret'];
+const VAGUE_KINDS: readonly ValueKind[] = ['name', 'address', 'id', 'secret', 'serial'];
 
 /** One pseudonym for each value, and never the same for two. All values are added before any is asked for. */
 export class Pseudonyms {

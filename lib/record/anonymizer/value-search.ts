@@ -12,14 +12,30 @@ function fold(text: string): string {
   return text.replace(/[^\u0130]+/g, (run) => run.toLowerCase()).replaceAll('ς', 'σ');
 }
 
+const HTML_ESCAPES: Record<string, string> = {
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+  '"': '&quot;',
+  "'": '&#39;',
+};
+
+function formEncoded(text: string): string {
+  return new URLSearchParams({ '': text }).toString().slice(1);
+}
+
+/** As it is, in a form, in a URL, as a slug and in HTML. */
 function spellingsOf(value: string): string[] {
-  const inUrl = new URLSearchParams({ '': value }).toString().slice(1);
+  const inUrl = formEncoded(value);
   const spellings = [
     value,
     value.normalize('NFC'),
     value.normalize('NFD'),
     inUrl,
     inUrl.replaceAll('+', '%20'),
+    value.replace(/[^\w.!~*'()-]+/gu, (run) => formEncoded(run).replaceAll('+', '%20')),
+    value.replaceAll(' ', '-'),
+    value.replace(/[&<>"']/g, (character) => HTML_ESCAPES[character]!),
   ];
   const isMac = /^([\da-f]{2}[:-]){5}[\da-f]{2}$/i.test(value);
   return [...new Set([...spellings, ...(isMac ? [value.replace(/[:-]/g, '')] : [])].map(fold))];
