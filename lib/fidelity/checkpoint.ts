@@ -1,26 +1,35 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { messageOf } from '../core/errors';
+import { tryParseJson } from '../core/json';
 import { isFile, readTextFile } from '../core/text-file';
 import type { Observation } from './observation';
 
 /** What a replay has seen so far, one line for each answer, so that an interrupted one can go on. */
 export class Checkpoint {
+  /** Set when progress cannot be saved, which is no reason to stop. */
+  problem: string | undefined;
   private readonly file: string;
   private readonly seen = new Map<string, Observation>();
 
   /** `run` tells one replay from another. Without `resume`, any earlier progress is dropped. */
-  constructor(folder: string, run: unknown, resume: boolean) {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  constructor(
+    private readonly folder: string,
+    run: unknown,
+    resume: boolean,
+  ) {
     this.file = join(
       folder,
       `${createHash('sha256').update(JSON.stringify(run)).digest('hex')}.jsonl`,
     );
     const lines = resume && isFile(this.file) ? readTextFile(this.file).split('\n') : [];
     this.discard();
-    // The last line is empty, or was cut off by the interrupt.
-    for (const line of lines.slice(0, -1))
-      this.save(...(JSON.parse(line) as [string, Observation]));
+    for (const line of lines) {
+      // The interrupt may have cut a line off. Its request is then sent again.
+      if (Array.isArray(tryParseJson(line)))
+        this.save(...(JSON.parse(line) as [string, Observation]));
+    }
   }
 
   get size(): number {
@@ -33,10 +42,15 @@ export class Checkpoint {
 
   save(key: string, observation: Observation): void {
     this.seen.set(key, observation);
-    appendFileSync(this.file, `${JSON.stringify([key, observation])}\n`, { mode: 0o600 });
+    try {
+      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      appendFileSync(this.file, `${JSON.stringify([key, observation])}\n`, { mode: 0o600 });
+    } catch (error) {
+      this.problem = `progress is not saved for --resume: ${messageOf(error)}`;
+    }
   }
 
   discard(): void {
-    rmSync(this.file, { force: true });
+    if (isFile(this.file)) rmSync(this.file);
   }
 }

@@ -1,7 +1,9 @@
+import { unescape } from 'node:querystring';
 import { parseCookies } from '../core/http';
 import { formatTree, type JsonTree, scalarOf, tryParseTree } from '../core/json-tree';
 import { looksSecret } from '../core/secret-names';
 import { Secrets } from '../core/secrets';
+import { findPatterns } from '../record/anonymizer/patterns';
 
 export interface NamedValue {
   name: string;
@@ -11,6 +13,21 @@ export interface NamedValue {
 /** A shorter value, such as a cookie that holds "1", would be found in every URL. */
 const SHORTEST_CREDENTIAL = 8;
 
+/** In a body, a bare `key` is as often the id of something that a later request names. */
+const SURELY_SECRET = /token|secret|password|session|jwt|(api|access|private).?key/i;
+
+export function pairsOf(parameters: URLSearchParams): NamedValue[] {
+  return Array.from(parameters, ([name, value]) => ({ name, value }));
+}
+
+/** Or the user, where the password is empty: some APIs take their key in that place. */
+function passwordIn(authorization: string): string {
+  const [, encoded = ''] = /^Basic (\S+)$/i.exec(authorization) ?? [];
+  return Buffer.from(encoded, 'base64')
+    .toString()
+    .replace(/^[^:]*:(?=.)|:$/, '');
+}
+
 /** The credentials in a HAR file, so that none is sent on under another name. */
 export class HarCredentials {
   private readonly secrets = new Secrets();
@@ -19,15 +36,21 @@ export class HarCredentials {
   learn(pairs: readonly NamedValue[], body: string | undefined): void {
     for (const { name, value } of pairs.filter((pair) => looksSecret(pair.name))) {
       const cookies = parseCookies(/^set-/i.test(name) ? value.split(';')[0] : value);
-      for (const part of [value, ...value.split(' '), ...cookies.values()]) this.add(part);
+      const parts = [value, ...value.split(' '), ...cookies.values(), passwordIn(value)];
+      for (const part of parts) this.add(part);
     }
     const tree = body === undefined ? undefined : tryParseTree(body);
     if (tree !== undefined) this.learnFrom(tree, false);
+    else if (body) this.learn(pairsOf(new URLSearchParams(body)), undefined);
   }
 
   isIn(text: string): boolean {
     this.spellings ??= this.secrets.all();
-    return this.spellings.some((secret) => text.includes(secret));
+    const spellings = [text, unescape(text)];
+    return (
+      this.spellings.some((secret) => spellings.some((one) => one.includes(secret))) ||
+      findPatterns(spellings[1]!).some(({ kind }) => kind === 'secret')
+    );
   }
 
   isSafe({ name, value }: NamedValue): boolean {
@@ -55,7 +78,7 @@ export class HarCredentials {
     if (Array.isArray(tree)) tree.forEach((element) => this.learnFrom(element, isSecret));
     else if (tree instanceof Map)
       tree.forEach((value, key) =>
-        this.learnFrom(value, /token|secret|password/i.test(key) && looksSecret(key)),
+        this.learnFrom(value, SURELY_SECRET.test(key) && looksSecret(key)),
       );
     else if (isSecret) this.add(scalarOf(tree) ?? '');
   }

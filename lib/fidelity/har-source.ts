@@ -5,12 +5,18 @@ import { readJsonFile } from '../documents/json-file';
 import { type Problem, throwProblems } from '../documents/problems';
 import { parseHttpUrl } from '../documents/url-template';
 import { kindOfWhole, looksLikeId } from '../record/anonymizer/patterns';
-import { HarCredentials, type NamedValue } from './har-credentials';
+import { HarCredentials, type NamedValue, pairsOf } from './har-credentials';
 import { isRateLimitHeader, observe } from './observation';
 import { oneForEachEndpoint, type Source, type SourceEndpoint } from './source';
 
 interface HarEntry {
-  request: { method: string; url: string; headers?: NamedValue[]; postData?: { text?: string } };
+  request: {
+    method: string;
+    url: string;
+    headers?: NamedValue[];
+    cookies?: NamedValue[];
+    postData?: { text?: string };
+  };
   response: {
     status: number;
     headers?: NamedValue[];
@@ -39,8 +45,13 @@ export function readHarSource(file: string, target: string): Source {
   const exchanges = readExchanges(file);
   const credentials = new HarCredentials();
   for (const { url, headers, body, responseHeaders, responseBody } of exchanges) {
-    const query = Array.from(url.searchParams, ([name, value]) => ({ name, value }));
-    credentials.learn([...headers, ...query], body);
+    const inUrl = [
+      ...pairsOf(url.searchParams),
+      // As in `/cart;jsessionid=…`.
+      ...pairsOf(new URLSearchParams(url.pathname.replace(/[;/]/g, '&'))),
+      { name: 'password', value: unescape(url.password) },
+    ];
+    credentials.learn([...headers, ...inUrl], body);
     credentials.learn(responseHeaders, responseBody);
   }
 
@@ -100,12 +111,16 @@ function exchangeOf({ request, response }: HarEntry, url: URL): Exchange {
   const responseBody =
     text && encoding === 'base64' ? new TextDecoder().decode(Buffer.from(text, 'base64')) : text;
   const { status } = response;
+  if (typeof status !== 'number') throw new TypeError('no status');
   return {
     method: request.method.toUpperCase(),
     url,
     ...templateOf(url.pathname),
     status,
-    headers: lowerCased(request.headers),
+    headers: [
+      ...lowerCased(request.headers),
+      ...lowerCased(request.cookies).map(({ value }) => ({ name: 'cookie', value })),
+    ],
     body: request.postData?.text,
     responseHeaders: lowerCased(response.headers),
     responseBody,
@@ -125,7 +140,8 @@ function templateOf(pathname: string): { path: string; vars: Record<string, stri
     const kind = kindOfWhole(value);
     if (!/^\d+$/.test(value) && !looksLikeId(value) && (!kind || kind === 'hostname'))
       return segment;
-    const noun = /^[A-Za-z]\w*$/.test(all[index - 1]!) ? all[index - 1]! : 'path';
+    const before = all[index - 1]!;
+    const noun = /^[A-Za-z][A-Za-z_-]*$/.test(before) ? before.replaceAll('-', '_') : 'path';
     const name = Object.hasOwn(vars, `${noun}Id`) ? `${noun}Id${index}` : `${noun}Id`;
     vars[name] = value;
     return `{${name}}`;

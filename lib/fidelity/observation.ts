@@ -13,7 +13,8 @@ export interface Observation {
   /** The form of each rate-limit header, or its value where that is a fixed limit. */
   headers: Record<string, string>;
   /** Absent when the body is not known, or not whole. */
-  body?: Shape | 'not JSON';
+  body?: Shape | 'not JSON' | 'empty';
+  truncated?: boolean;
 }
 
 export type HeaderFilter = (name: string) => boolean;
@@ -22,7 +23,7 @@ export const isRateLimitHeader: HeaderFilter = (name) =>
   /rate-?limit|quota|^retry-after$/.test(name);
 
 function formOf(name: string, value: string): string {
-  if (!/^\d+(\.\d+)?$/.test(value)) return Number.isNaN(Date.parse(value)) ? 'text' : 'a date';
+  if (!/^\d+(\.\d+)?$/.test(value)) return /\d\d:\d\d:\d\d/.test(value) ? 'a date' : 'text';
   if (/-(limit|max)(-|$)/.test(name.replace(/rate-?limit/, 'rate'))) return value;
   return isEpochSeconds(Number(value)) ? 'an epoch' : 'a number';
 }
@@ -43,20 +44,11 @@ export function observe(
 
 export function observeResponse(response: ReplayResponse, isCompared: HeaderFilter): Observation {
   const { status, error, inconclusive, truncated, size } = response;
-  const isWhole = size > 0 && !truncated;
-  const body = isWhole ? tryParseTree(textOf(response)) : undefined;
-  const observation = observe(
-    status,
-    mapValues(response.headers, (values) => values[0]!),
-    body,
-    isCompared,
-  );
-  return {
-    ...observation,
-    body: isWhole ? (observation.body ?? 'not JSON') : undefined,
-    error,
-    inconclusive,
-  };
+  const headers = mapValues(response.headers, (values) => values[0]!);
+  const tree = truncated ? undefined : tryParseTree(textOf(response));
+  const observation = { ...observe(status, headers, tree, isCompared), error, inconclusive };
+  if (truncated) return { ...observation, truncated };
+  return { ...observation, body: observation.body ?? (size === 0 ? 'empty' : 'not JSON') };
 }
 
 export function describeStatus({ status, inconclusive }: Observation): string {
@@ -93,9 +85,10 @@ export function compareObservations(
   if (typeof left.body === 'object' && typeof right.body === 'object')
     shapes = compareShapes(left.body, right.body, names);
   else if (left.body && right.body && left.body !== right.body) {
-    shapes = [
-      `the body is ${left.body === 'not JSON' ? both('not JSON', 'JSON') : both('JSON', 'not JSON')}`,
-    ];
+    const [one, other] = [left.body, right.body].map((body) =>
+      typeof body === 'string' ? body : 'JSON',
+    );
+    shapes = [`the body is ${both(one!, other!)}`];
   }
   return [
     ...headers.map((message) => ({ kind: 'header' as const, message })),

@@ -1,7 +1,6 @@
 import { basename, dirname } from 'node:path';
 import type { AuthPlugin } from '../auth/scheme';
 import { TapyrSimError } from '../core/errors';
-import { variablesOf } from '../core/path-template';
 import { suggest } from '../core/suggest';
 import { isDirectory } from '../core/text-file';
 import type { IdentitiesFile } from '../documents/kinds/identities';
@@ -14,7 +13,7 @@ import { readIdentities } from './identities-file';
 import { readRecordingSource } from './recording-source';
 import { Side, type SideSpec } from './side';
 import { simulatedServer, standInsFor } from './simulated-side';
-import type { Source } from './source';
+import type { Source, SourceEndpoint } from './source';
 
 export interface ReplayOptions {
   source: string;
@@ -43,8 +42,8 @@ export async function replaySource(options: ReplayOptions): Promise<Comparison> 
   checkUrl('--target', options.target);
   const source = readSource(options);
   checkVariables(source, options);
-  const specs = sideSpecsOf(options);
   const sendable = source.endpoints.filter((endpoint) => isSendable(endpoint, options.allowWrites));
+  const specs = await sideSpecsOf(options, (spec) => knownVariables(spec, source, sendable));
 
   const run = [
     sendable,
@@ -71,11 +70,39 @@ export async function replaySource(options: ReplayOptions): Promise<Comparison> 
 
   const endpoints = await compare(source.endpoints, sides, options.allowWrites);
   checkpoint.discard();
+  notes.push(...adviceOn(sides, sendable));
+  if (checkpoint.problem) notes.push(checkpoint.problem);
   return {
     endpoints,
     differences: endpoints.reduce((sum, { differences }) => sum + differences.length, 0),
     notes,
   };
+}
+
+function adviceOn(sides: Side[], endpoints: SourceEndpoint[]): string[] {
+  const advice: string[] = [];
+  const baselines = sides.flatMap((side) =>
+    endpoints.flatMap((one) => side.observationOf(one) ?? []),
+  );
+  if (baselines.some(({ truncated }) => truncated))
+    advice.push('the shape of a body past the cap is not compared; raise --max-body');
+  const isAnonymous = sides[0]!.spec.matrix.identities.length === 0;
+  if (isAnonymous && baselines.some(({ status }) => status === 401 || status === 403))
+    advice.push("no credentials were sent, since the source's never are; pass --identities");
+  return advice;
+}
+
+/** The variables for which a side knows the source's values, as a package made from the source does. */
+async function knownVariables(
+  spec: SideSpec,
+  source: Source,
+  endpoints: SourceEndpoint[],
+): Promise<string[]> {
+  const side = new Side(spec, source, endpoints, {});
+  await side.send(true, (endpoint) => side.borrowedVariablesOf(endpoint).length > 0);
+  return endpoints
+    .filter((endpoint) => side.observationOf(endpoint)?.status === endpoint.observed.status)
+    .flatMap(({ vars }) => Object.keys(vars));
 }
 
 function checkUrl(flag: string, text: string): void {
@@ -96,15 +123,22 @@ function readSource({ source: path, target }: ReplayOptions): Source {
 
 function checkVariables({ endpoints }: Source, { vars, compareVars }: ReplayOptions): void {
   const known = new Set(
-    endpoints.flatMap(({ path, query }) => [...variablesOf(path), ...query.map(([name]) => name)]),
+    endpoints.flatMap(({ vars: own, query }) => [
+      ...Object.keys(own),
+      ...query.map(([name]) => name),
+    ]),
   );
   const unknown = Object.keys({ ...vars, ...compareVars }).find((name) => !known.has(name));
   if (unknown !== undefined)
     throw new TapyrSimError(`the source has no variable "${unknown}" ${suggest(unknown, known)}`);
 }
 
-function sideSpecsOf(options: ReplayOptions): SideSpec[] {
-  const { target, compare: other, identities, compareIdentities, vars, engine, env } = options;
+async function sideSpecsOf(
+  options: ReplayOptions,
+  knownTo: (spec: SideSpec) => Promise<string[]>,
+): Promise<SideSpec[]> {
+  const { target, compare: other, identities, compareIdentities, vars, compareVars } = options;
+  const { engine, env, providerPath, authPlugins } = options;
   const matrixOf = (file: string | undefined, url: string): IdentitiesFile =>
     file === undefined ? { identities: [] } : readIdentities(file, url, env);
   const drive: SideSpec['drive'] = (work) => work();
@@ -118,28 +152,25 @@ function sideSpecsOf(options: ReplayOptions): SideSpec[] {
   };
   if (other === undefined) return [first];
 
-  const second = { name: 'compare', vars: { ...vars, ...options.compareVars } };
+  const second = { ...first, name: 'compare', vars: { ...vars, ...compareVars } };
   if (/^[a-z]+:\/\//i.test(other)) {
     checkUrl('--compare', other);
     return [
       first,
-      {
-        ...second,
-        url: other,
-        matrix: matrixOf(compareIdentities ?? identities, other),
-        engine,
-        drive,
-      },
+      { ...second, url: other, matrix: matrixOf(compareIdentities ?? identities, other) },
     ];
   }
-  const server = simulatedServer({
-    provider: other,
-    providerPath: options.providerPath,
-    authPlugins: options.authPlugins,
-  });
-  const matrix =
-    compareIdentities === undefined
-      ? standInsFor(first.matrix)
-      : matrixOf(compareIdentities, server.url);
-  return [first, { ...second, ...server, matrix, engine: { ...engine, ...server.engine } }];
+
+  function simulated(provider: string): SideSpec {
+    const server = simulatedServer({ provider, providerPath, authPlugins });
+    const matrix =
+      compareIdentities === undefined
+        ? standInsFor(first.matrix)
+        : matrixOf(compareIdentities, server.url);
+    return { ...second, ...server, matrix, engine: { ...engine, ...server.engine } };
+  }
+  // A package that serves the recording knows its pseudonyms, and not the real ids that --var gives.
+  const known = await knownTo({ ...simulated(other), vars: compareVars });
+  const needed = Object.entries(vars).filter(([name]) => !known.includes(name));
+  return [first, { ...simulated(other), vars: { ...Object.fromEntries(needed), ...compareVars } }];
 }

@@ -24,7 +24,9 @@ function typeOf(tree: JsonTree): string {
 
 /** Keys that are data differ between any two servers, and are not part of the shape. */
 function isData(key: string): boolean {
-  return /^\d/.test(key) || looksLikeId(key) || findPatterns(key).length > 0;
+  const isNumberOrDate = /^(\d[\d\W]*$|\d{4})/.test(key);
+  const isPseudonym = /^(name|host|address|secret)-[a-z\d]{6}$/.test(key);
+  return isNumberOrDate || isPseudonym || looksLikeId(key) || findPatterns(key).length > 0;
 }
 
 export function shapeOf(values: readonly JsonTree[]): Shape {
@@ -50,9 +52,10 @@ export function shapeOf(values: readonly JsonTree[]): Shape {
 
 /** An object of objects, each of which repeats its own key. */
 function isKeyedMap(object: Map<string, JsonTree>): boolean {
-  return [...object].every(
-    ([key, value]) => value instanceof Map && [...value.values()].includes(key),
-  );
+  const repeatsKey = ([key, value]: [string, JsonTree]): boolean =>
+    value instanceof Map && [...value.values()].includes(key);
+  // One alone is likelier an envelope, as in `{ "user": { "type": "user" } }`.
+  return object.size > 1 && [...object].every(repeatsKey);
 }
 
 /** Each difference, with its path. `names` say whose shapes they are. */
@@ -72,8 +75,11 @@ export function compareShapes(
     left.element && right.element
       ? compareShapes(left.element, right.element, names, `${path}[*]`)
       : [];
-  if (areKeyedApart(left, right))
-    return compareShapes(left.fields[0]![1], right.fields[0]![1], names, `${path}.*`);
+  // The keys may be plain to see as data on one side only, as pseudonyms are.
+  if (isAllData(left) || isAllData(right)) {
+    const [one, other] = [left.fields[0]?.[1], right.fields[0]?.[1]];
+    return one && other ? compareShapes(one, other, names, `${path}.*`) : [];
+  }
 
   const rightFields = new Map(right.fields);
   const inFields = left.fields.flatMap(([key, shape]) =>
@@ -102,14 +108,6 @@ function missingFrom(side: Shape, other: Shape): string[] {
     .map(([key]) => key);
 }
 
-/** Two maps of like objects with no key in common, such as ids on one side and pseudonyms on the other. */
-function areKeyedApart(left: Shape, right: Shape): boolean {
-  const isMap = ({ fields }: Shape): boolean =>
-    (fields.length > 1 || fields[0]?.[0] === ANY_KEY) &&
-    fields.every(([, shape]) => shape.objects > 0);
-  return (
-    isMap(left) &&
-    isMap(right) &&
-    !left.fields.some(([key]) => right.fields.some(([other]) => other === key))
-  );
+function isAllData({ fields }: Shape): boolean {
+  return fields.length === 1 && fields[0]![0] === ANY_KEY;
 }

@@ -1,4 +1,5 @@
 import { mapValues } from '../core/json';
+import { formatTree, JsonNumber, tryParseTree } from '../core/json-tree';
 import { fillFrom } from '../core/path-template';
 import type { IdentitiesFile } from '../documents/kinds/identities';
 import { createEngine, type Engine, type EngineOptions } from '../replay/engine';
@@ -30,10 +31,11 @@ export interface SideSpec {
 }
 
 export interface SideSettings {
-  maxVariants: number | undefined;
-  retryInconclusive: boolean;
-  checkpoint: Checkpoint;
-  signal: AbortSignal | undefined;
+  maxVariants?: number;
+  retryInconclusive?: boolean;
+  /** Without one, no progress is saved. */
+  checkpoint?: Checkpoint;
+  signal?: AbortSignal;
 }
 
 /** The requests to one server, and what came of them. */
@@ -70,7 +72,7 @@ export class Side {
     return this.observations.get(endpoint)?.get(sender);
   }
 
-  /** The path variables that still have the source's values, which this server may not know. */
+  /** The variables that still have the source's values, which this server may not know. */
   borrowedVariablesOf({ vars }: SourceEndpoint): string[] {
     return Object.keys(vars).filter((name) => !Object.hasOwn(this.spec.vars, name));
   }
@@ -85,7 +87,7 @@ export class Side {
     );
     const plan = {
       ...this.plan,
-      variants: variants.filter(({ id }) => !checkpoint.get(this.keyOf(id))),
+      variants: variants.filter(({ id }) => !checkpoint?.get(this.keyOf(id))),
     };
 
     const responses = await this.spec.drive(async () => {
@@ -101,7 +103,7 @@ export class Side {
     for (const variant of variants) {
       const endpoint = this.endpoints.get(variant.endpointKey)!;
       const observation =
-        checkpoint.get(this.keyOf(variant.id)) ??
+        checkpoint?.get(this.keyOf(variant.id)) ??
         observeResponse(byId.get(variant.id)!, this.source.isComparedHeader);
       const bySender = this.observations.get(endpoint) ?? new Map<string, Observation>();
       this.observations.set(endpoint, bySender.set(senderOf(variant), observation));
@@ -111,7 +113,7 @@ export class Side {
   /** A failure is not saved, so that a resumed run tries it again. */
   private checkpoint(response: ReplayResponse): void {
     if (isTransientFailure(response) || response.inconclusive) return;
-    this.settings.checkpoint.save(
+    this.settings.checkpoint?.save(
       this.keyOf(response.variantId),
       observeResponse(response, this.source.isComparedHeader),
     );
@@ -133,11 +135,27 @@ export class Side {
       method,
       host: url.host,
       pathTemplate: path,
-      samples: [{ id: '1', method, url: url.href, headers, body }],
+      samples: [{ id: '1', method, url: url.href, headers, body: body && withValues(body, vars) }],
     };
     this.endpoints.set(endpointKeyOf(planned), endpoint);
     return planned;
   }
+}
+
+/** Puts values in place of the top-level fields of a JSON or form body that have their names. */
+function withValues(body: string, vars: SideSpec['vars']): string {
+  const tree = tryParseTree(body);
+  const fields = tree ?? new URLSearchParams(body);
+  if (!(fields instanceof Map || fields instanceof URLSearchParams)) return body;
+  const given = Object.entries(vars).filter(([name]) => fields.has(name));
+  if (given.length === 0) return body;
+
+  for (const [name, value] of given) {
+    const isNumber = fields.get(name) instanceof JsonNumber && /^(0|[1-9]\d*)$/.test(value);
+    if (fields instanceof Map && isNumber) fields.set(name, new JsonNumber(value));
+    else fields.set(name, value);
+  }
+  return fields instanceof Map ? formatTree(fields) : fields.toString();
 }
 
 function senderOf({ identity }: Variant): string {

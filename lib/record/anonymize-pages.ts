@@ -74,7 +74,9 @@ export function passPath(path: string, job: string, pass: Pass): string {
   return path.replace(/\{\w+\}|([^/{}*]+)/g, (variable, text: string | undefined) => {
     if (text === undefined) return variable;
     const isId = /^\d{3,}$/.test(text) || looksLikeId(text);
-    const ruling = isId ? ({ kind: 'id', reason: 'id in a URL', isCustom: false } as const) : undefined;
+    const ruling = isId
+      ? ({ kind: 'id', reason: 'id in a URL', isCustom: false } as const)
+      : undefined;
     return pass(text, { job, path: ['(path)'], holds: 'term', ruling }) as string;
   });
 }
@@ -87,7 +89,8 @@ export function anonymizePage(capture: Capture, anonymizer: Anonymizer): Anonymo
     isWithheld ||= anonymizer.leaks(parseTree(formatTree(rewritten)), spot);
     return rewritten;
   });
-  if (!isWithheld) return { capture, page: { ...page, skipped: capture.skipped }, body, isWithheld };
+  if (!isWithheld)
+    return { capture, page: { ...page, skipped: capture.skipped }, body, isWithheld };
 
   const { job, run, method, status } = page;
   const skipped = 'the page was withheld: a sensitive value was still in it after anonymizing';

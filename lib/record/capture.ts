@@ -53,7 +53,10 @@ export function captureOf({ instance, request, response }: RawPage, run: number)
   };
 }
 
-function bodyOfRequest({ body, headers }: OutboundRequest): Pick<Capture, 'requestBody' | 'isForm'> {
+function bodyOfRequest({
+  body,
+  headers,
+}: OutboundRequest): Pick<Capture, 'requestBody' | 'isForm'> {
   if (body === undefined) return { requestBody: undefined, isForm: false };
   const isForm = headers?.['content-type']?.startsWith(FORM_TYPE) ?? false;
   const tree = isForm ? treeOfParameters(new URLSearchParams(body)) : tryParseTree(body);

@@ -54,7 +54,12 @@ export async function record(options: RecordOptions): Promise<RecordResult> {
 
   const { errors, ...take } = await captureAll(jobs, options);
   const { bodies, index, report, withheld, renamed } = anonymize(take, rules, key);
-  writeFiles(out, [['.gitignore', '*\n'], ...bodies, ['report.txt', report], ['index.yaml', index]]);
+  writeFiles(out, [
+    ['.gitignore', '*\n'],
+    ...bodies,
+    ['report.txt', report],
+    ['index.yaml', index],
+  ]);
 
   // Without the variables of the runs, which are real ids.
   const failures = new Set([
@@ -64,7 +69,9 @@ export async function record(options: RecordOptions): Promise<RecordResult> {
   const warnings = [
     ...rules
       .filter(({ hasMatched }) => !hasMatched)
-      .map(({ text }) => `the rule for ${text} matched nothing; check it against the recorded files`),
+      .map(
+        ({ text }) => `the rule for ${text} matched nothing; check it against the recorded files`,
+      ),
     ...Array.from(
       renamed.values(),
       (standIn) => `a name in your documents holds a replaced value, and is written as ${standIn}`,
@@ -108,7 +115,9 @@ async function captureAll(
         const { instance, response } = page;
         if (!runs.has(instance)) runs.set(instance, runs.size + 1);
         captures.push(captureOf(page, runs.get(instance)!));
-        options.log?.(`page ${captures.length}: ${instance.job.name}, ${response.status || 'no answer'}`);
+        options.log?.(
+          `page ${captures.length}: ${instance.job.name}, ${response.status || 'no answer'}`,
+        );
       },
     },
   );

@@ -2,8 +2,7 @@ import { stringify } from 'yaml';
 import { TapyrSimError } from '../core/errors';
 import { isEpochSeconds } from '../core/http';
 import { mapValues } from '../core/json';
-import { formatTree } from '../core/json-tree';
-import { fillFrom, withoutTrailingSlash } from '../core/path-template';
+import { withoutTrailingSlash } from '../core/path-template';
 import { API_VERSION } from '../documents/documents';
 import type { AccountSpec } from '../documents/kinds/job';
 import type { Limit, ProviderSpec } from '../documents/kinds/provider';
@@ -11,8 +10,9 @@ import type { RecordingIndex } from '../documents/kinds/recording';
 import type { Route, SimulationSpec } from '../documents/kinds/simulation';
 import type { Recording } from '../record/recording';
 import { credentialsOf } from './recorded-auth';
+import { fixturesOf, type RouteFixtures } from './recorded-fixtures';
 import { pagingOf } from './recorded-paging';
-import { fixturePathOf, joinedBody, type RecordedRoute, recordedRoutesOf } from './recorded-routes';
+import { type RecordedRoute, recordedRoutesOf, type Warn } from './recorded-routes';
 import { templatesOf } from './recorded-templates';
 import { readmeOf } from './starter';
 
@@ -29,20 +29,22 @@ function variableNameOf(secret: string): string {
 export function filesFromRecording(
   name: string,
   recording: Recording,
-  warn: (message: string) => void,
+  warn: Warn,
 ): Record<string, string> {
   const { index } = recording;
   const routes = recordedRoutesOf(recording, warn);
   if (routes.length === 0)
     throw new TapyrSimError('the recording holds no successful JSON answer to serve');
 
-  const origin = `https://${name}.test`;
   const basePath = index.provider.basePath ?? '/';
-  const { auth, accept, secrets, note } = credentialsOf(index.provider, origin);
+  const defaultUrl = `https://${name}.test${withoutTrailingSlash(basePath)}`;
+  const baseURL = `{{ .params.baseURL | default ${JSON.stringify(defaultUrl)} }}`;
+  const { auth, accept, secrets, note } = credentialsOf(index.provider, baseURL);
+  const served = routes.map((route) => serve(route, warn));
   const { definitions, params } = templatesOf(routes);
 
   const provider: ProviderSpec = {
-    baseURL: `{{ .params.baseURL | default ${JSON.stringify(origin + withoutTrailingSlash(basePath))} }}`,
+    baseURL,
     secrets: Object.keys(secrets).map((secret) => ({ name: secret, required: true })),
     auth,
     errors: index.provider.errors,
@@ -52,7 +54,7 @@ export function filesFromRecording(
     basePath,
     auth: accept && { accept },
     limits: limitHeadersOf(index),
-    routes: routes.map(routeOf),
+    routes: served.map(({ route }) => route),
   };
   const account: AccountSpec = {
     provider: name,
@@ -77,29 +79,34 @@ export function filesFromRecording(
   };
   for (const [job, definition] of definitions)
     files[`templates/${job}.yaml`] = yamlOf('JobTemplate', job, { provider: name, ...definition });
-  for (const route of routes) {
-    for (const list of route.lists) {
-      files[`sim/${fillFrom(fixturePathOf(route), list.vars)}`] =
-        `${formatTree(joinedBody(list, route.job.itemsField), '  ')}\n`;
-    }
-  }
+  for (const [path, text] of served.flatMap(({ fixtures }) => fixtures))
+    files[`sim/${path}`] = text;
   return files;
 }
 
-function routeOf(route: RecordedRoute): Route {
-  const paged = pagingOf(route);
-  const { status } = route.lists[0]!.pages[0]!.page;
-  return {
-    method: route.method,
-    path: route.path,
+function serve(
+  recorded: RecordedRoute,
+  warn: Warn,
+): { route: Route; fixtures: RouteFixtures['files'] } {
+  const { job, method, path, lists } = recorded;
+  const paged = pagingOf(recorded);
+  const { response, files } = fixturesOf(recorded, paged !== undefined);
+  for (const field of paged?.unexplained ?? [])
+    warn(`${job.name}: ${field} changed from page to page, and is served as on the first`);
+
+  const { status } = lists[0]!.pages[0]!.page;
+  const route: Route = {
+    method,
+    path,
     pagination: paged?.pagination.type,
     paging: paged?.paging,
     response: {
-      file: fixturePathOf(route),
-      itemsField: (paged && route.job.itemsField) || undefined,
+      ...response,
+      itemsField: (paged && job.itemsField) || undefined,
       status: status === 200 ? undefined : status,
     },
   };
+  return { route, fixtures: files };
 }
 
 /** The values that the API sent in a header. */

@@ -16,7 +16,7 @@ const apiKey = { secret: 'apiKey' };
 /** A recording knows the type of auth and no credentials, so the package gets its own. */
 export function credentialsOf(
   { auth: type, authHeader }: RecordingIndex['provider'],
-  origin: string,
+  baseUrlTemplate: string,
 ): SimulatedCredentials {
   switch (type) {
     case 'none':
@@ -35,12 +35,12 @@ export function credentialsOf(
     case 'oauth2_client_credentials': {
       const client = { clientId: 'sim-client', clientSecret: 'sim-client-secret' };
       const oauth2ClientCredentials = {
-        tokenURL: `{{ .params.tokenURL | default "${origin}/oauth/token" }}`,
+        tokenURL: `${baseUrlTemplate}/oauth/token`,
         clientId: { secret: 'clientId' },
         clientSecret: { secret: 'clientSecret' },
       };
       const note =
-        "Tokens are issued at `/oauth/token`. If the API's path is another, change `tokenURL` in `provider.yaml`.";
+        "Tokens are issued at `/oauth/token` under the base URL. If the API's path is another, change `tokenURL` in `provider.yaml`.";
       return {
         auth: { type, oauth2ClientCredentials },
         accept: { clients: [client] },

@@ -1,110 +1,120 @@
-import { fieldsOf, JsonNumber, type JsonTree, scalarOf, treeAt } from '../core/json-tree';
 import type { Pagination } from '../documents/kinds/provider';
-import type { PageFact, Paging } from '../documents/kinds/simulation';
+import type { Paging } from '../documents/kinds/simulation';
 import { parametersOf } from '../documents/route-pagination';
 import { fieldsHolding, itemsOf } from '../record/lists';
+import { envelopeOf, type Sighting } from './recorded-envelope';
 import type { RecordedList, RecordedRoute } from './recorded-routes';
 
-/** What is known of one recorded page, to tell which fields of its envelope change with it. */
-interface Sighting {
-  body: JsonTree;
-  items: JsonTree[];
-  offset: number;
-  total: number;
-  /** The position that the client sent for the page after it. */
-  nextPosition: string | undefined;
-  isLast: boolean;
+export interface RecordedPaging {
+  pagination: Pagination;
+  paging: Paging | undefined;
+  /** Fields of the envelope that changed from page to page, and that the simulator cannot compute. */
+  unexplained: string[];
 }
 
-const isCount = (value: JsonTree | undefined, count: number): boolean =>
-  value instanceof JsonNumber && Number(value.digits) === count;
-const isUrl = (value: JsonTree | undefined): boolean =>
-  typeof value === 'string' && /^(https?:)?\/.*\?/.test(value);
+/** How the client asked for a second page, where its pagination does not declare that. */
+interface Turn {
+  param: string;
+  by: 'cursor' | 'page' | 'offset';
+  size: number;
+  sizeParam: string | undefined;
+}
 
-const EVIDENCE: [PageFact, (value: JsonTree | undefined, page: Sighting) => boolean][] = [
-  ['hasMore', (value, { isLast }) => value === !isLast],
-  ['count', (value, { items }) => isCount(value, items.length)],
-  ['offset', (value, { offset }) => isCount(value, offset)],
-  ['remaining', (value, { offset, items, total }) => isCount(value, total - offset - items.length)],
-  [
-    'nextCursorOrEmpty',
-    (value, { isLast, nextPosition }) => value === (isLast ? '' : nextPosition),
-  ],
-  ['nextCursor', (value, { isLast, nextPosition }) => (isLast ? !value : value === nextPosition)],
-  ['nextUrl', (value, { isLast }) => (isLast ? !value : isUrl(value))],
-];
+const DEFAULT_PAGE_SIZE = 100;
+/** As in `data[size(data) - 1].id`. */
+const FIELD_OF_LAST_ITEM = /-\s*1\]\.([\w.]+)/;
 
-/** How to serve a recorded list in pages again. Expressions are dropped: they read the old envelope. */
-export function pagingOf({
-  job,
-  lists,
-}: RecordedRoute): { pagination: Pagination; paging?: Paging } | undefined {
+/** How to serve a recorded list in pages again. */
+export function pagingOf({ job, lists }: RecordedRoute): RecordedPaging | undefined {
   const { pagination: recorded, itemsField } = job;
-  if (!recorded || itemsField === undefined || ['none', 'expression'].includes(recorded.type))
-    return undefined;
+  if (!recorded || recorded.type === 'none' || itemsField === undefined) return undefined;
+  const turn = turnOf(lists, itemsField);
+  const style = recorded.type === 'expression' ? turn && styleOf(turn) : declaredStyle(recorded);
+  if (!style) return undefined;
 
-  const { offset, page, cursor } = recorded;
-  const pagination: Pagination = {
-    ...recorded,
+  const { position = turn?.param, pageSize: askedSize, start } = parametersOf(style);
+  // A server may cut a page down to less than was asked for.
+  const pageSize = turn?.size ?? askedSize ?? DEFAULT_PAGE_SIZE;
+  const sightings = lists.flatMap((list) => sightingsOf(list, itemsField, position));
+  const firstPage = style.page ? start : 1;
+  const { envelope, unexplained } = envelopeOf(sightings, { itemsField, pageSize, firstPage });
+
+  const isLinked = style.type === 'link_header';
+  const hasCursors = style.type === 'cursor' || (isLinked && turn?.by === 'cursor');
+  const paging: Paging = {
+    defaultSize: askedSize === undefined ? turn?.size : undefined,
+    maxSize:
+      askedSize !== undefined && (isLinked || hasCursors) && pageSize < askedSize
+        ? pageSize
+        : undefined,
+    envelope: Object.keys(envelope).length > 0 ? envelope : undefined,
+    cursorField: hasCursors ? cursorFieldOf(sightings, recorded) : undefined,
+    link: isLinked && turn ? { param: turn.param, by: turn.by } : undefined,
+  };
+  // A full last page takes one more request to be known as the last.
+  const maxPages = Math.max(...lists.map(({ items }) => Math.ceil(items.length / pageSize) + 1));
+  return {
+    pagination: { ...style, maxPages: maxPages > 100 ? maxPages : undefined },
+    paging: Object.values(paging).some(Boolean) ? paging : undefined,
+    unexplained,
+  };
+}
+
+/** Without its expressions, which may read what the simulator does not send. */
+function declaredStyle({ type, offset, page, cursor, linkHeader }: Pagination): Pagination {
+  return {
+    type,
     offset: offset && { ...offset, stop: undefined, total: undefined },
     page: page && { ...page, stop: undefined, total: undefined },
     cursor: cursor && { ...cursor, cursor: undefined },
-    // A full last page takes one more request to be known as the last.
-    maxPages: Math.max(recorded.maxPages ?? 100, ...lists.map(({ items }) => items.length + 1)),
+    linkHeader,
   };
-  const { position, pageSize } = parametersOf(recorded);
-  const sightings = lists.flatMap((list) => sightingsOf(list, itemsField, position));
-  const followed = sightings.filter(({ isLast }) => !isLast);
-
-  const paging: Paging = {};
-  const envelope = envelopeOf(followed, sightings, cursor?.cursor);
-  if (Object.keys(envelope).length > 0) paging.envelope = envelope;
-  if (pageSize === undefined && followed[0]?.items.length)
-    paging.defaultSize = followed[0].items.length;
-  if (cursor && followed[0]?.nextPosition !== undefined) {
-    paging.cursorField = fieldsHolding(followed[0].items.slice(-1), [
-      followed[0].nextPosition,
-    ])[0]?.join('.');
-  }
-  return { pagination, paging: Object.values(paging).some(Boolean) ? paging : undefined };
 }
 
-function sightingsOf(
-  { pages, items: all }: RecordedList,
-  itemsField: string,
-  position = '',
-): Sighting[] {
+function styleOf({ param, by, size: pageSize, sizeParam }: Turn): Pagination {
+  if (by === 'page') return { type: by, page: { pageParam: param, sizeParam, pageSize } };
+  if (by === 'cursor') return { type: by, cursor: { param, pageSizeParam: sizeParam, pageSize } };
+  return { type: by, offset: { offsetParam: param, limitParam: sizeParam ?? 'limit', pageSize } };
+}
+
+function turnOf(lists: RecordedList[], itemsField: string): Turn | undefined {
+  const [first, second] = lists.find(({ pages }) => pages.length > 1)?.pages ?? [];
+  if (!first || !second) return undefined;
+  const size = itemsOf(first.body, itemsField).length;
+  const { query } = second.page;
+  const names = Object.keys(query);
+  const changed = names.filter((name) => String(query[name]) !== String(first.page.query[name]));
+  // A link may also add the size of a page, which the first request left out.
+  const param = changed.find((name) => !/size|limit|per.?page/i.test(name));
+  if (param === undefined || size === 0) return undefined;
+
+  const isPage = query[param] === '2' && (size !== 2 || /page/i.test(param));
+  const isOffset = query[param] === String(size);
+  return {
+    param,
+    by: isPage ? 'page' : isOffset ? 'offset' : 'cursor',
+    size,
+    sizeParam: names.find((name) => name !== param && query[name] === String(size)),
+  };
+}
+
+function cursorFieldOf(sightings: Sighting[], { cursor }: Pagination): string | undefined {
+  const followed = sightings.find(({ nextPosition }) => nextPosition !== undefined);
+  if (!followed) return FIELD_OF_LAST_ITEM.exec(cursor?.cursor ?? '')?.[1];
+  return fieldsHolding(followed.items.slice(-1), [followed.nextPosition!])[0]?.join('.');
+}
+
+function sightingsOf(list: RecordedList, itemsField: string, position = ''): Sighting[] {
+  const { pages, items: all, isCutShort } = list;
   let end = 0;
-  return pages.map(({ body }, index) => {
+  const sightings = pages.map(({ body }, index) => {
     const items = itemsOf(body, itemsField);
     const offset = end;
     end += items.length;
     const nextPosition = [pages[index + 1]?.page.query[position]].flat()[0];
-    return { body, items, offset, total: all.length, nextPosition, isLast: end === all.length };
+    const isLast = !isCutShort && end === all.length;
+    return { body, items, index, offset, total: all.length, nextPosition, isLast };
   });
-}
-
-/** A field is computed if some fact explains it on every page. One page alone proves nothing. */
-function envelopeOf(
-  followed: Sighting[],
-  all: Sighting[],
-  cursorExpression = '',
-): Record<string, PageFact> {
-  if (!followed[0]) {
-    const path = /^(?:default\()?response\.body\.([\w.]*(?:cursor|token|next)\w*)/i.exec(
-      cursorExpression,
-    )?.[1];
-    if (path === undefined) return {};
-    return {
-      [path]:
-        scalarOf(treeAt(all[0]!.body, path.split('.'))) === '' ? 'nextCursorOrEmpty' : 'nextCursor',
-    };
-  }
-  const explained = fieldsOf(followed[0].body).flatMap(([path]) => {
-    const found = EVIDENCE.find(([, fits]) =>
-      all.every((page) => fits(treeAt(page.body, path), page)),
-    );
-    return found ? [[path.join('.'), found[0]] as const] : [];
-  });
-  return Object.fromEntries(explained);
+  // The position after the last page that arrived is not known.
+  return isCutShort && pages.length > 1 ? sightings.slice(0, -1) : sightings;
 }

@@ -1,6 +1,5 @@
 import { scalarOf, treeAt } from '../core/json-tree';
-import { variablesOf } from '../core/path-template';
-import type { JobDefinition } from '../documents/kinds/job';
+import type { JobDefinition, JobRequest } from '../documents/kinds/job';
 import { fieldsHolding, itemsPathOf } from '../record/lists';
 import { pagingOf } from './recorded-paging';
 import type { RecordedRoute } from './recorded-routes';
@@ -29,12 +28,12 @@ export function templatesOf(routes: readonly RecordedRoute[]): RecordedTemplates
     const parent = parentOf(route);
     const inherited =
       parent && !descendants.includes(parent) ? link(parent, [...descendants, route]) : undefined;
-    const missing = variablesOf(route.path).filter((name) => !inherited?.includes(name));
+    const missing = route.variables.filter((name) => !inherited?.includes(name));
     const joined = inherited ? missing.flatMap((name) => joinOf(name, route, parent!)) : [];
     for (const name of missing) {
       if (!joined.some((join) => join.name === name)) params[name] ??= route.lists[0]!.vars[name]!;
     }
-    const passedOn = variablesOf(route.path).some((name) => inherited?.includes(name));
+    const passedOn = route.variables.some((name) => inherited?.includes(name));
     if (joined.length === 0 && !passedOn) return [];
     fanOut(
       definitions.get(route.job.name)!,
@@ -67,16 +66,16 @@ function joinOf(name: string, route: RecordedRoute, parent: RecordedRoute): Join
 }
 
 function definitionOf(route: RecordedRoute): JobDefinition {
-  const { job, method, path } = route;
+  const { job, variables } = route;
   const items = job.itemsField === undefined ? undefined : itemsPathOf(job.itemsField);
   const labels = Object.fromEntries(
-    variablesOf(path).map((name) => [name.replace(/^_+/, ''), celPath('vars', [name])]),
+    variables.map((name) => [name.replace(/^_+/, ''), celPath('vars', [name])]),
   );
   // Such as "100+100+37", so that the contract notices a list that changes its length.
   const pageSizes =
     items && `responses.map(page, string(size(${celPath('page.body', items)}))).join("+")`;
   return {
-    request: method === 'POST' ? { method, path, readOnly: true } : { method, path },
+    request: requestOf(route),
     pagination: pagingOf(route)?.pagination,
     extract: {
       items: items && celPath('response.body', items),
@@ -90,6 +89,17 @@ function definitionOf(route: RecordedRoute): JobDefinition {
       ],
     },
   };
+}
+
+function requestOf({ method, path, selectors }: RecordedRoute): JobRequest {
+  const parametersIn = (inQuery: boolean): JobRequest['query'] => {
+    const entries = selectors
+      .filter(({ isInQuery }) => isInQuery === inQuery)
+      .map(({ name, variable }) => [name, { expr: celPath('vars', [variable]) }] as const);
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  };
+  const readOnly = method === 'POST' || undefined;
+  return { method, path, query: parametersIn(true), body: parametersIn(false), readOnly };
 }
 
 function fanOut(
@@ -113,7 +123,7 @@ function fanOut(
 
 /** Where the recorded job skipped some of its parent's items, the template must skip them too. */
 function filterOf(route: RecordedRoute, parent: RecordedRoute, joins: Join[]): string | undefined {
-  const names = variablesOf(route.path);
+  const names = route.variables;
   const recorded = new Set(
     route.lists.map(({ vars }) => names.map((name) => vars[name]).join('/')),
   );

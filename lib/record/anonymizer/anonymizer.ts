@@ -31,7 +31,10 @@ export class Anonymizer {
     credentials: readonly string[],
   ) {
     const inBase64 = credentials
-      .flatMap((one) => [Buffer.from(one).toString('base64'), Buffer.from(one).toString('base64url')])
+      .flatMap((one) => [
+        Buffer.from(one).toString('base64'),
+        Buffer.from(one).toString('base64url'),
+      ])
       .filter(({ length }) => length >= SHORTEST_SEARCHED);
     const spellings = new Set([...credentials, ...inBase64]);
     this.pseudonyms = new Pseudonyms(key);

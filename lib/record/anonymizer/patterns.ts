@@ -58,7 +58,8 @@ const PATTERNS: Pattern[] = [
     kind: 'ip',
     regex:
       /(?<![\da-z])(?!:[^:])(?:[\da-f]{0,4}:){2,7}(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{1,4}|:)?(?<![^:]:)(?![\da-z])/gi,
-    accepts: (match) => /\d/.test(match) && !IMPERSONAL_IP.test(match) && ipaddr.IPv6.isValid(match),
+    accepts: (match) =>
+      /\d/.test(match) && !IMPERSONAL_IP.test(match) && ipaddr.IPv6.isValid(match),
   },
   {
     // One end must be clear, or the "ac" of `mac:` would pass for the first byte.
@@ -147,7 +148,9 @@ export function isNetworkAddress(text: string): boolean {
 export function isLookalike(found: string, text: string, holds?: 'version' | 'term'): boolean {
   if (holds === 'term') return found === text && TERM.test(text);
   // A URL or a sentence under such a key may hold a real address.
-  return holds === 'version' && /^\d+(\.\d+)+$/.test(found) && /^[\w.+-]+( [\w.+()-]+)?$/.test(text);
+  return (
+    holds === 'version' && /^\d+(\.\d+)+$/.test(found) && /^[\w.+-]+( [\w.+()-]+)?$/.test(text)
+  );
 }
 
 /** A date, a Unix time or a duration. */

@@ -49,7 +49,9 @@ function part(raw: string, start: number, kindOf: KindOf, reason: string): Find[
   // In a code, a plus sign is likelier to be itself.
   const value = ['name', 'address'].includes(kind) ? unescape(raw.replaceAll('+', ' ')) : decoded;
   const end = start + raw.length;
-  return [{ start, end, value, kind: kindOfWhole(value) ?? kind, reason, isEncoded: value !== raw }];
+  return [
+    { start, end, value, kind: kindOfWhole(value) ?? kind, reason, isEncoded: value !== raw },
+  ];
 }
 
 /** The user, the host, and the segments of the path that are ids. */
