@@ -6,7 +6,7 @@ import { type Problem, throwProblems } from '../documents/problems';
 import { parseHttpUrl } from '../documents/url-template';
 import { kindOfWhole, looksLikeId } from '../record/anonymizer/patterns';
 import { HarCredentials, type NamedValue, pairsOf } from './har-credentials';
-import { isRateLimitHeader, observe } from './observation';
+import { type Focus, observe } from './observation';
 import { oneForEachEndpoint, type Source, type SourceEndpoint } from './source';
 
 interface HarEntry {
@@ -40,6 +40,11 @@ interface Exchange {
 /** Only headers that choose a representation are sent again. Any other could identify the user. */
 const REPLAYED_HEADER = /^(accept|accept-language|content-type|[\w-]*version)$/;
 
+const FOCUS: Focus = {
+  isComparedHeader: (name) => /rate-?limit|quota|^retry-after$/.test(name),
+  dataKeys: new Set(),
+};
+
 /** The API calls in a HAR file: those answered with JSON, from one origin. */
 export function readHarSource(file: string, target: string): Source {
   const exchanges = readExchanges(file);
@@ -71,7 +76,7 @@ export function readHarSource(file: string, target: string): Source {
   const endpoints = oneForEachEndpoint(sendable).map((exchange) =>
     endpointOf(exchange, credentials),
   );
-  return { endpoints, isComparedHeader: isRateLimitHeader, prefixFor, notes };
+  return { endpoints, focus: FOCUS, prefixFor, notes };
 }
 
 /** A HAR's paths are whole, so a base path in the target's URL must not be added twice. */
@@ -92,7 +97,7 @@ function readExchanges(file: string): Exchange[] {
   const exchanges: Exchange[] = [];
   har?.place.at('log', 'entries').each(entries, (entry, place) => {
     try {
-      const url = parseHttpUrl(entry.request.url);
+      const url = parseHttpUrl(entry.request.url.trim());
       if (url) exchanges.push(exchangeOf(entry, url));
     } catch {
       place.report(
@@ -170,7 +175,7 @@ function endpointOf(exchange: Exchange, credentials: HarCredentials): SourceEndp
       status,
       recordOf(exchange.responseHeaders),
       responseBody ? tryParseTree(responseBody) : undefined,
-      isRateLimitHeader,
+      FOCUS,
     ),
   };
 }

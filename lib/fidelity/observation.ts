@@ -17,10 +17,12 @@ export interface Observation {
   truncated?: boolean;
 }
 
-export type HeaderFilter = (name: string) => boolean;
-
-export const isRateLimitHeader: HeaderFilter = (name) =>
-  /rate-?limit|quota|^retry-after$/.test(name);
+/** What a source lets be compared. */
+export interface Focus {
+  isComparedHeader: (name: string) => boolean;
+  /** Keys that are known to be data, though they look like the names of fields. */
+  dataKeys: ReadonlySet<string>;
+}
 
 function formOf(name: string, value: string): string {
   if (!/^\d+(\.\d+)?$/.test(value)) return /\d\d:\d\d:\d\d/.test(value) ? 'a date' : 'text';
@@ -32,21 +34,23 @@ export function observe(
   status: number,
   headers: Record<string, string>,
   body: JsonTree | undefined,
-  isCompared: HeaderFilter,
+  { isComparedHeader, dataKeys }: Focus,
 ): Observation {
-  const compared = Object.fromEntries(Object.entries(headers).filter(([name]) => isCompared(name)));
+  const compared = Object.fromEntries(
+    Object.entries(headers).filter(([name]) => isComparedHeader(name)),
+  );
   return {
     status,
     headers: mapValues(compared, (value, name) => formOf(name, value)),
-    body: body === undefined ? undefined : shapeOf([body]),
+    body: body === undefined ? undefined : shapeOf([body], dataKeys),
   };
 }
 
-export function observeResponse(response: ReplayResponse, isCompared: HeaderFilter): Observation {
+export function observeResponse(response: ReplayResponse, focus: Focus): Observation {
   const { status, error, inconclusive, truncated, size } = response;
   const headers = mapValues(response.headers, (values) => values[0]!);
   const tree = truncated ? undefined : tryParseTree(textOf(response));
-  const observation = { ...observe(status, headers, tree, isCompared), error, inconclusive };
+  const observation = { ...observe(status, headers, tree, focus), error, inconclusive };
   if (truncated) return { ...observation, truncated };
   return { ...observation, body: observation.body ?? (size === 0 ? 'empty' : 'not JSON') };
 }

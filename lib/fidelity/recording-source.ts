@@ -4,15 +4,18 @@ import { withoutTrailingSlash } from '../core/path-template';
 import { looksSecret } from '../core/secret-names';
 import { rateLimitHeadersOf } from '../record/capture';
 import { Recording } from '../record/recording';
-import { observe } from './observation';
+import { type Focus, observe } from './observation';
 import { oneForEachEndpoint, type Source } from './source';
 
 export function readRecordingSource(directory: string): Source {
   const recording = new Recording(directory);
-  const { provider, pages } = recording.index;
+  const { provider, pages, replacedKeys } = recording.index;
   // The recording kept no others, so it cannot say that the API lacks them.
   const kept = rateLimitHeadersOf(provider);
-  const isComparedHeader = (name: string): boolean => kept.includes(name);
+  const focus: Focus = {
+    isComparedHeader: (name) => kept.includes(name),
+    dataKeys: new Set(replacedKeys),
+  };
 
   const endpoints = oneForEachEndpoint(pages.filter(({ status }) => status !== 0)).map((page) => {
     const { method, path, vars, body } = page;
@@ -29,7 +32,7 @@ export function readRecordingSource(directory: string): Source {
       query,
       headers,
       body,
-      observed: observe(page.status, page.headers, recording.bodyOf(page), isComparedHeader),
+      observed: observe(page.status, page.headers, recording.bodyOf(page), focus),
     };
   });
 
@@ -37,5 +40,5 @@ export function readRecordingSource(directory: string): Source {
     const isBareOrigin = new URL(target).pathname === '/' && !target.endsWith('/');
     return withoutTrailingSlash(isBareOrigin ? target + (provider.basePath ?? '') : target);
   }
-  return { endpoints, isComparedHeader, prefixFor, notes: [] };
+  return { endpoints, focus, prefixFor, notes: [] };
 }

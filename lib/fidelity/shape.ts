@@ -1,5 +1,5 @@
 import { JsonNumber, type JsonTree } from '../core/json-tree';
-import { findPatterns, looksLikeId } from '../record/anonymizer/patterns';
+import { looksLikeData } from '../record/anonymizer/data-keys';
 
 /** The types found at one place of a document. It holds no values, and can be saved as JSON. */
 export interface Shape {
@@ -23,15 +23,11 @@ function typeOf(tree: JsonTree): string {
 }
 
 /** Keys that are data differ between any two servers, and are not part of the shape. */
-function isData(key: string): boolean {
-  const isNumberOrDate = /^(\d[\d\W]*$|\d{4})/.test(key);
-  const isPseudonym = /^(name|host|address|secret)-[a-z\d]{6}$/.test(key);
-  return isNumberOrDate || isPseudonym || looksLikeId(key) || findPatterns(key).length > 0;
-}
-
-export function shapeOf(values: readonly JsonTree[]): Shape {
+export function shapeOf(values: readonly JsonTree[], dataKeys: ReadonlySet<string>): Shape {
   const objects = values.filter((value) => value instanceof Map);
   const members = new Map<string, JsonTree[]>();
+  const isData = (key: string): boolean =>
+    !members.has(key) && (dataKeys.has(key) || looksLikeData(key));
   for (const object of objects) {
     const isKeyed = isKeyedMap(object);
     for (const [key, value] of object) {
@@ -45,8 +41,8 @@ export function shapeOf(values: readonly JsonTree[]): Shape {
     count: values.length,
     types: [...new Set(values.filter((value) => value !== null).map(typeOf))].sort(),
     objects: objects.length,
-    fields: Array.from(members, ([key, found]) => [key, shapeOf(found)]),
-    element: elements.length > 0 ? shapeOf(elements) : undefined,
+    fields: Array.from(members, ([key, found]) => [key, shapeOf(found, dataKeys)]),
+    element: elements.length > 0 ? shapeOf(elements, dataKeys) : undefined,
   };
 }
 
@@ -101,6 +97,8 @@ export function compareShapes(
 
 function missingFrom(side: Shape, other: Shape): string[] {
   const present = new Set(side.fields.map(([key]) => key));
+  // Any of the other side's keys may be one of those that are data here.
+  if (present.has(ANY_KEY) && !other.fields.some(([key]) => key === ANY_KEY)) return [];
   const isUnlikelyByChance = ({ count }: Shape): boolean =>
     side.objects > 0 && (1 - count / other.objects) ** side.objects < CHANCE;
   return other.fields

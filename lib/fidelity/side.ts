@@ -104,7 +104,7 @@ export class Side {
       const endpoint = this.endpoints.get(variant.endpointKey)!;
       const observation =
         checkpoint?.get(this.keyOf(variant.id)) ??
-        observeResponse(byId.get(variant.id)!, this.source.isComparedHeader);
+        observeResponse(byId.get(variant.id)!, this.source.focus);
       const bySender = this.observations.get(endpoint) ?? new Map<string, Observation>();
       this.observations.set(endpoint, bySender.set(senderOf(variant), observation));
     }
@@ -115,7 +115,7 @@ export class Side {
     if (isTransientFailure(response) || response.inconclusive) return;
     this.settings.checkpoint?.save(
       this.keyOf(response.variantId),
-      observeResponse(response, this.source.isComparedHeader),
+      observeResponse(response, this.source.focus),
     );
   }
 

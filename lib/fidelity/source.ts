@@ -1,4 +1,4 @@
-import type { HeaderFilter, Observation } from './observation';
+import type { Focus, Observation } from './observation';
 
 /** One request of a source, with no credentials, and what it was answered with. */
 export interface SourceEndpoint {
@@ -15,7 +15,7 @@ export interface SourceEndpoint {
 /** A recording or a HAR file, reduced to one request for each endpoint. */
 export interface Source {
   endpoints: SourceEndpoint[];
-  isComparedHeader: HeaderFilter;
+  focus: Focus;
   /** What goes before an endpoint's path, given the URL of a target. */
   prefixFor(target: string, path: string): string;
   /** What was left out, for the user. */

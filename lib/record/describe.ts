@@ -13,10 +13,14 @@ const PROVIDER = '(provider)';
 /** The name that the recording gives to something, which is `standIn` if its own gives a value away. */
 export type Rename = (name: string, standIn: string) => string;
 
-/** An answer may repeat the address that it was asked at. */
-export function learnAddresses(jobs: readonly Job[], anonymizer: Anonymizer): void {
-  for (const { baseUrl } of jobs.flatMap(({ account }) => account.targets))
-    anonymizer.learn(new URL(baseUrl).origin, { job: PROVIDER, path: [] });
+/** An answer may repeat the address that it was asked at, or one of the account's params. */
+export function learnAccounts(jobs: readonly Job[], anonymizer: Anonymizer): void {
+  const spot = { job: PROVIDER, path: ['(account)'] };
+  for (const { baseUrl, params } of new Set(jobs.flatMap(({ account }) => account.targets))) {
+    anonymizer.learn(new URL(baseUrl).origin, spot);
+    const others = Object.entries(params).filter(([, value]) => !value.includes('://'));
+    anonymizer.learn(new Map(others), spot);
+  }
 }
 
 /** Without prose and links, which in a private provider may name the company. */

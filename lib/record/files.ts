@@ -6,10 +6,11 @@ import { API_VERSION } from '../documents/documents';
 import type { RecordedPage, RecordingIndex } from '../documents/kinds/recording';
 import { type AnonymousPage, anonymizePage, type Pass, passThrough } from './anonymize-pages';
 import { Anonymizer } from './anonymizer/anonymizer';
+import { looksLikeData } from './anonymizer/data-keys';
 import type { PathRule } from './anonymizer/path-rules';
 import { SHORTEST_SEARCHED } from './anonymizer/value-search';
 import type { Capture } from './capture';
-import { describeList, describeProvider, learnAddresses, type Rename } from './describe';
+import { describeList, describeProvider, learnAccounts, type Rename } from './describe';
 import { joinRulesOf } from './joins';
 import { findItemsField } from './lists';
 import { formatReport } from './report';
@@ -44,7 +45,7 @@ export function anonymize(take: Take, userRules: PathRule[], key: Uint8Array): A
 
   const learn: Pass = (tree, spot) => (anonymizer.learn(tree, spot), tree);
   for (const capture of captures) passThrough(capture, learn);
-  learnAddresses(jobs, anonymizer);
+  learnAccounts(jobs, anonymizer);
   describeProvider(jobs[0]!, learn, (name) => name);
 
   const rewrite: Pass = (tree, spot) => anonymizer.rewrite(tree, spot);
@@ -57,6 +58,9 @@ export function anonymize(take: Take, userRules: PathRule[], key: Uint8Array): A
   const names = new Map(jobs.map(({ name }, index) => [name, rename(name, `job-${index + 1}`)]));
   const pages = captures.map((capture) => anonymizePage(capture, anonymizer));
   const { bodies, entries } = fileAway(pages, names);
+  const replacedKeys = [...anonymizer.replacedKeys].filter(
+    (written) => !looksLikeData(written) && !anonymizer.leaks(written),
+  );
 
   const index: RecordingIndex = {
     apiVersion: API_VERSION,
@@ -73,6 +77,7 @@ export function anonymize(take: Take, userRules: PathRule[], key: Uint8Array): A
         failures: take.failedJobs.filter((name) => name === job.name).length || undefined,
       };
     }),
+    replacedKeys: replacedKeys.length > 0 ? replacedKeys.sort() : undefined,
     pages: entries,
   };
   const files = {

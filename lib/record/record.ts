@@ -12,6 +12,7 @@ import { readSingleDocument } from '../documents/single-document';
 import { compileRules } from './anonymizer/path-rules';
 import { type Capture, captureOf } from './capture';
 import { anonymize, type Take } from './files';
+import { literalCredentialsOf } from './literal-credentials';
 
 export interface RecordOptions extends Omit<CollectorOptions, 'onRun'> {
   /** A new or empty folder. */
@@ -121,6 +122,7 @@ async function captureAll(
       },
     },
   );
+  for (const literal of jobs.flatMap(literalCredentialsOf)) collector.secrets.add(literal);
   const { errors } = await collector.runOnce();
   captures.sort(
     (left, right) => jobs.indexOf(left.job) - jobs.indexOf(right.job) || left.run - right.run,

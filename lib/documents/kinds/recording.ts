@@ -39,7 +39,7 @@ export interface RecordingIndex {
   kind: 'Recording';
   provider: {
     name: Name;
-    auth: NonNullable<Auth['type']>;
+    auth: Exclude<Auth['type'], undefined>;
     /** The header's name, for the auth type `header`. */
     authHeader?: string;
     basePath?: Path;
@@ -47,6 +47,8 @@ export interface RecordingIndex {
     limits?: Limit[];
   };
   jobs: RecordedJob[];
+  /** Keys in the bodies that are pseudonyms, and could be taken for the names of fields. */
+  replacedKeys?: string[];
   pages: RecordedPage[];
 }
 

@@ -22,6 +22,8 @@ const NOWHERE: Spot = { job: '', path: [] };
 export class Anonymizer {
   readonly pseudonyms: Pseudonyms;
   readonly replacements = new Replacements((key) => this.mayBeData(key));
+  /** As they were written. */
+  readonly replacedKeys = new Set<string>();
   private readonly credentials: ValueSearch;
   private search: ValueSearch | undefined;
 
@@ -61,7 +63,10 @@ export class Anonymizer {
       },
       key: (key, owner, at) => {
         const finds = this.findInKey(key, owner, at);
-        return this.replace(key, [...finds, ...this.findKnownInKey(key, owner, at)], at, true);
+        finds.push(...this.findKnownInKey(key, owner, at));
+        const written = this.replace(key, finds, at, true);
+        if (written !== key) this.replacedKeys.add(written);
+        return written;
       },
     });
   }
@@ -96,7 +101,8 @@ export class Anonymizer {
   }
 
   private findInText(text: string): Find[] {
-    return findInText(text, (value) => this.pseudonyms.kinds.get(value));
+    const { kinds, typedIds } = this.pseudonyms;
+    return [...findInText(text, (value) => kinds.get(value)), ...typedIds.find(text)];
   }
 
   private findInKey(key: string, owner: Map<string, JsonTree>, spot: Spot): Find[] {

@@ -1,7 +1,14 @@
 // Tells the keys that are data, and must be replaced, from the names of fields, which must stay.
 import { type JsonTree, scalarOf } from '../../core/json-tree';
+import { findPatterns, looksLikeId } from './patterns';
 
 const WORD = /^[A-Za-z]+$/;
+
+/** Whether its form alone shows that a key is no field's name. */
+export function looksLikeData(key: string): boolean {
+  const isNumberOrDate = /^(\d[\d\W]*$|\d{4})/.test(key);
+  return isNumberOrDate || looksLikeId(key) || findPatterns(key).length > 0;
+}
 
 /** A short value is taken for itself only in a map that is plainly keyed by such values. */
 export function isKeyedByValue(

@@ -6,8 +6,6 @@ import { luhnDigit } from './patterns';
 const DIGITS = '0123456789';
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
-/** `cus_` and `N_` name a type, and clients rely on them. The start of `bob_smith85` is no such prefix. */
-const TYPE_PREFIX = /^(?:[A-Z]_(?=\d{6,}$)|[a-z]{1,3}_(?=[A-Za-z\d]{8,}$)(?=.*\d[A-Za-z]))/;
 /** An integer that fitted one of these types still does. */
 const INTEGER_LIMITS = [2n ** 31n, 2n ** 32n, 2n ** 53n, 2n ** 63n, 2n ** 64n];
 
@@ -45,10 +43,6 @@ export function makeUp(value: string, kind: ValueKind, draw: Draw, extra: number
       return macLike(value, draw) ?? scramble(value, draw, extra);
     case 'ip':
       return value.includes(':') ? ipv6(draw) : scramble(value, draw, extra);
-    case 'id': {
-      const prefix = TYPE_PREFIX.exec(value)?.[0] ?? '';
-      return prefix + scramble(value.slice(prefix.length), draw, extra);
-    }
     default:
       return scramble(value, draw, extra);
   }

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { JsonNumber, type JsonTree, scalarOf } from '../../core/json-tree';
 import { describesOnly, looksSecret, wordsOf } from '../../core/secret-names';
 import type { ValueKind } from '../../documents/kinds/recording';
@@ -20,7 +21,7 @@ const LAST_WORDS: Record<ValueKind, RegExp> = {
   phone: /^(\w*phone(number)?|tel|msisdn|fax)$/,
   coordinate: /^(lat|lng|lon|long|latitude|longitude|latlng|latlon|coord|coordinate|gps|geo)$/,
   address: /^(addresse?|addr|street|city|town|zip|(zip|post|postal)code|postal|(geo)?location)$/,
-  secret: /^(\w+key|pw|salt|cv[cv]|iban|ssn)$/,
+  secret: /^(\w+key|pw|pin|psk|jwt|salt|cv[cv]|iban|ssn)$/,
 };
 
 /** `hostname` also ends in "name", so the vaguest kind is tried last. */
@@ -41,8 +42,12 @@ const MEASURES = setOf(
 const PARTY =
   /(^| )(user|login|owner|author|creator|assignee|contact|customer|tenant|account|company|org|organi[sz]ation|site|(created|updated|modified) by)s?$/;
 
+const NUMBER_OF_PARTY = /(^| )(customer|account|card|member|contract) (number|no|code)$/;
+
 /** As in `macEth` or `imei_primary`. Only a value that looks the part bears these out. */
-const FIRST_WORDS = setOf('id mac imei imsi iccid serial phone');
+const FIRST_WORD = /^(id|mac|imei|imsi|iccid|serial|phone) /;
+
+const TERM = /(^| )(type|kind|status|state|mode|method|event|action|topic|scope)s?$/;
 
 const VERSION =
   /(^| )(versions?|(hw|sw|fw|bl)?ver|firmware|fw|release|revision|rev|kernel|build|software)( (current|latest|previous|installed|available|running|backup|string|number))?$/;
@@ -54,30 +59,46 @@ function kindOfWord(word = ''): ValueKind | undefined {
   return KINDS.find((kind) => forms.some((form) => LAST_WORDS[kind].test(form)));
 }
 
+/** What a key says before its value is looked at. */
+interface Meaning {
+  words: string;
+  /** It describes or measures something. */
+  isImpersonal: boolean;
+  kind: ValueKind | undefined;
+  isPlural: boolean;
+}
+
+/** The same few keys come back in every item of a list. */
+const meanings = new LRUCache<string, Meaning>({ max: 2000, memoMethod: (key) => readKey(key) });
+
+function readKey(key: string): Meaning {
+  const words = wordsOf(key.replace(/(host)[_ -]?name/i, '$1'));
+  const last = words.at(-1) ?? '';
+  const singular = last.replace(/(?<!s)s$/, '');
+  const followed = FOLLOWING_WORDS.has(last) ? kindOfWord(words.at(-2)) : undefined;
+  const kind = looksSecret(key) ? 'secret' : (followed ?? kindOfWord(last));
+  return {
+    words: words.join(' '),
+    isImpersonal: describesOnly(key) || MEASURES.has(last),
+    kind: kind ?? (NUMBER_OF_PARTY.test(words.join(' ')) ? 'id' : undefined),
+    isPlural: singular !== last && (looksSecret(singular) || kindOfWord(singular) === kind),
+  };
+}
+
 /** Whether the key, or else the value, shows that this is a time, a count or a setting. */
 export function isImpersonal(key: string, value: JsonTree): boolean {
-  const isTimestamp = typeof value === 'string' && TIMESTAMP.test(value);
-  return isTimestamp || describesOnly(key) || MEASURES.has(wordsOf(key).at(-1) ?? '');
+  return meanings.memo(key).isImpersonal || (typeof value === 'string' && TIMESTAMP.test(value));
 }
 
 /** What a key says of its value. */
 export function kindOfKey(key: string, value: JsonTree): ValueKind | undefined {
   if (isImpersonal(key, value)) return undefined;
-  const words = wordsOf(key);
-  const last = words.at(-1) ?? '';
-  const kind = looksSecret(key)
-    ? 'secret'
-    : ((FOLLOWING_WORDS.has(last) ? kindOfWord(words.at(-2)) : undefined) ?? kindOfWord(last));
+  const { words, kind, isPlural } = meanings.memo(key);
   if (!kind) return kindByHint(words, value);
-  if (isCount(last, kind, value)) return undefined;
-  return isLeftToPatterns(kind, value) ? undefined : kind;
-}
-
-/** As in `hosts: 12` or `total_tokens: 153`. */
-function isCount(word: string, kind: ValueKind, value: JsonTree): boolean {
-  const singular = word.replace(/(?<!s)s$/, '');
-  const isPlural = singular !== word && (looksSecret(singular) || kindOfWord(singular) === kind);
-  return isPlural && kind !== 'id' && value instanceof JsonNumber && /^\d{1,7}$/.test(value.digits);
+  // As in `hosts: 12` or `total_tokens: 153`.
+  const isCount =
+    isPlural && kind !== 'id' && value instanceof JsonNumber && /^\d{1,7}$/.test(value.digits);
+  return isCount || isLeftToPatterns(kind, value) ? undefined : kind;
 }
 
 /** The patterns keep a port or a prefix length, and know which addresses are no one's. */
@@ -88,17 +109,14 @@ function isLeftToPatterns(kind: ValueKind, value: JsonTree): boolean {
   return [value].flat().every(isPlain);
 }
 
-function kindByHint(words: string[], value: JsonTree): ValueKind | undefined {
-  const values = [value].flat();
-  const [first = ''] = words;
+function kindByHint(words: string, value: JsonTree): ValueKind | undefined {
+  const values = Array.isArray(value) ? value : [value];
   const isText = values.some((one) => typeof one === 'string');
-  if (isText && (first === 'name' || PARTY.test(words.join(' ')))) return 'name';
+  if (isText && (words.startsWith('name ') || PARTY.test(words))) return 'name';
 
-  const isCode = values.some((one) => /^(?=.*\d).{6}/.test(scalarOf(one) ?? ''));
-  if (!isCode) return undefined;
-  if (FIRST_WORDS.has(first)) return first as ValueKind;
-  const isMobile = /(^| )(mobile|cell)( (number|no))?$/.test(words.join(' '));
-  return isMobile && isText ? 'phone' : undefined;
+  const isMobile = isText && /(^| )(mobile|cell)( (number|no))?$/.test(words);
+  const kind = isMobile ? 'phone' : (FIRST_WORD.exec(words)?.[1] as ValueKind | undefined);
+  return kind && values.some((one) => /^(?=.*\d).{6}/.test(scalarOf(one) ?? '')) ? kind : undefined;
 }
 
 /** Whether the kind holds for everything inside an object, such as each line of an address. */
@@ -107,12 +125,12 @@ export function isInherited(kind: ValueKind, key: string, value: JsonTree): bool
   return kind !== 'hostname' && kind !== 'ip' && !isImpersonal(key, value);
 }
 
-/** Takes the keys down to the value, since `firmware: { current }` is a version too. */
-export function isVersionKey(keys: readonly string[]): boolean {
-  return VERSION.test(keys.slice(-2).flatMap(wordsOf).join(' '));
+/** Takes the outer key as well, since `firmware: { current }` is a version too. */
+export function isVersionKey(key: string, outerKey = ''): boolean {
+  return VERSION.test(`${meanings.memo(outerKey).words} ${meanings.memo(key).words}`);
 }
 
 /** Whether the value is a word of the API's own, such as the name of an event. */
 export function isTermKey(key: string): boolean {
-  return describesOnly(key) || /^(event|action|topic|scope)s?$/.test(wordsOf(key).at(-1) ?? '');
+  return TERM.test(meanings.memo(key).words);
 }

@@ -4,6 +4,7 @@ import type { Draw } from '../../core/draws';
 import { TapyrSimError } from '../../core/errors';
 import type { ValueKind } from '../../documents/kinds/recording';
 import { makeUp } from './forms';
+import { TypedIds } from './typed-ids';
 
 const DOCUMENTATION_NETWORKS = ['192.0.2', '198.51.100', '203.0.113'];
 /** 198.18.0.0/15, which is set aside for benchmarks. */
@@ -20,6 +21,7 @@ const VAGUE_KINDS: readonly ValueKind[] = ['name', 'address', 'id', 'secret', 's
 export class Pseudonyms {
   usedOverflowNetworks = false;
   readonly kinds = new Map<string, ValueKind>();
+  readonly typedIds = new TypedIds();
   private readonly chosen = new Map<string, string>();
   private readonly taken = new Set<string>();
   private freeAddresses: string[] | undefined;
@@ -31,6 +33,7 @@ export class Pseudonyms {
       VAGUE_KINDS.includes(one) ? VAGUE_KINDS.indexOf(one) : Infinity;
     const known = this.kinds.get(value);
     if (known === undefined || vagueness(kind) > vagueness(known)) this.kinds.set(value, kind);
+    if (kind === 'id') this.typedIds.learn(value);
   }
 
   /** `revealsValue` rejects a candidate that happens to contain one of the originals. */
@@ -50,8 +53,11 @@ export class Pseudonyms {
     const draw = this.drawFor(kind === 'mac' ? value.replace(/[:.-]/g, '').toLowerCase() : value);
     if (kind === 'ip' && ipaddr.IPv4.isValidFourPartDecimal(value)) return this.takeAddress(draw);
 
+    const prefix = kind === 'secret' ? '' : this.typedIds.prefixOf(value);
     for (let tries = 0; ; tries++) {
-      const candidate = makeUp(value, kind, draw, Math.floor(tries / TRIES_PER_LENGTH));
+      const extra = Math.floor(tries / TRIES_PER_LENGTH);
+      const candidate =
+        prefix + makeUp(value.slice(prefix.length), prefix ? 'id' : kind, draw, extra);
       const isFree = !this.taken.has(candidate) && !this.kinds.has(candidate);
       // An original may be part of every pseudonym of a kind. The last scan then withholds the page.
       if (isFree && (tries > 5 * TRIES_PER_LENGTH || !revealsValue(candidate))) return candidate;

@@ -26,6 +26,8 @@ const SEGMENT = /\?[^#]*|([^/#?]+)/g;
 const ASSIGNMENT =
   /(?<![\w.[\]%-])([\w.[\]%-]{1,64})=(?:"([^"]{1,4096})"|'([^']{1,4096})'|["']?([^\s&#;,"']+(?:,[^\s&#;,"'=]+(?![^\s&#;,"']))*))/dg;
 const LABELLED = /(?<![\w-])([\w-]{1,64})["']? ?: ?(?=["']?([^\s,;"'/][^\s,;"']{0,4095}))/dg;
+/** Less is asked of a segment than of a key. `v1alpha1` and `oauth2callback` are still words. */
+const MIXED_CODE = /^(?!v\d|oauth)(?=.*\d[a-z]|.*\d\d)[a-z\d]{8,}$/i;
 /** A parameter may hold a URL, whose parameters may hold URLs. */
 const DEEPEST_NESTING = 3;
 
@@ -36,6 +38,7 @@ export function findInText(text: string, kindOfKnown: KindOf, depth = 0): Find[]
     value: text.slice(found.start, found.end),
     reason: `${found.kind} by pattern`,
   }));
+  if (!/[/=:]/.test(text)) return byPattern;
   const inUrls = [...text.matchAll(URL_IN_TEXT)].flatMap(({ 0: url, index }) =>
     findInUrl(url.replace(/[.,;:!?)]{1,8}$/, ''), index, kindOfKnown),
   );
@@ -80,7 +83,8 @@ function findInSegment(segment: string, start: number, kindOfKnown: KindOf): Fin
   const stem = segment.replace(/\.[a-z]{2,5}$|\{$/, '');
   const kindOfStem: KindOf = (value) => {
     const isEncodedText = value !== stem && findPatterns(value).length > 0;
-    const isId = /^\d+(,\d+)*$/.test(value) || looksLikeId(value) || isEncodedText;
+    const isId =
+      /^\d+(,\d+)*$/.test(value) || looksLikeId(value) || MIXED_CODE.test(value) || isEncodedText;
     return kindOfExact(value) ?? (isId ? 'id' : undefined);
   };
   return part(stem, start, kindOfStem, 'id in a URL');

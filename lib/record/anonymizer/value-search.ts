@@ -9,6 +9,7 @@ export interface Occurrence {
 
 /** In lower case, with every character still at its index. */
 function fold(text: string): string {
+  if (!/[\u0130Σς]/.test(text)) return text.toLowerCase();
   return text.replace(/[^\u0130]+/g, (run) => run.toLowerCase()).replaceAll('ς', 'σ');
 }
 
@@ -64,8 +65,9 @@ export class ValueSearch {
   }
 
   find(text: string): Occurrence[] {
-    const folded = fold(text);
     const found = this.short.flatMap((value) => wholeWords(text, value));
+    if (text.length < SHORTEST_SEARCHED) return found;
+    const folded = fold(text);
     for (let start = 0; start + SHORTEST_SEARCHED <= text.length; start++) {
       const matches = this.long
         .get(folded.slice(start, start + SHORTEST_SEARCHED))

@@ -101,10 +101,17 @@ export function descend(
 
   const rule = matching.find(({ isForKeys }) => !isForKeys);
   const keyRule = matching.find(({ isForKeys }) => isForKeys);
-  const judged = rule
+  const { ruling, isKept, holds }: Partial<Spot> = rule
     ? { isKept: rule.action === 'keep', ruling: rulingOfRule(rule) }
     : byDefault(outer, step, value);
-  return { ...judged, job: outer.job, path, keyRuling: keyRule && rulingOfRule(keyRule) };
+  return {
+    job: outer.job,
+    path,
+    ruling,
+    isKept,
+    holds,
+    keyRuling: keyRule && rulingOfRule(keyRule),
+  };
 }
 
 function rulingOfRule({ action, job }: PathRule): Ruling | undefined {
@@ -127,7 +134,7 @@ function byDefault(outer: Spot, step: TreePath[number], value: JsonTree): Partia
     return { ruling: { kind, reason, isCustom: false } };
   }
   if (outer.ruling && isInherited(outer.ruling.kind, step, value)) return { ruling: outer.ruling };
-  const keys = [...outer.path, step].filter((one) => one !== EVERY_ELEMENT);
-  if (isVersionKey(keys)) return { holds: 'version' };
+  const outerKey = outer.path.findLast((one) => one !== EVERY_ELEMENT);
+  if (isVersionKey(step, outerKey)) return { holds: 'version' };
   return isTermKey(step) ? { holds: 'term' } : {};
 }
