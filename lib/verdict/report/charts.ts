@@ -38,6 +38,12 @@ function countOf({ counts }: Bucket, outcomes: Outcome[]): number {
   return outcomes.reduce((sum, outcome) => sum + (counts[outcome] ?? 0), 0);
 }
 
+/** Seven digits would not fit beside the plot. */
+function axisLabel(level: number): string {
+  if (level < 1_000_000) return formatCount(level);
+  return level.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+}
+
 /** The charts of a report, which share one time axis. */
 export class Charts {
   private readonly bars: number;
@@ -130,7 +136,7 @@ export class Charts {
       );
     const levels = [0, most].map((level) => {
       const y = bottom - (height * level) / most;
-      return markup`<line class="grid" x1="${LEFT}" x2="${RIGHT}" y1="${y}" y2="${y}"/><text x="${LEFT - 8}" y="${y + 4}" text-anchor="end">${formatCount(level)}</text>`;
+      return markup`<line class="grid" x1="${LEFT}" x2="${RIGHT}" y1="${y}" y2="${y}"/><text x="${LEFT - 8}" y="${y + 4}" text-anchor="end">${axisLabel(level)}</text>`;
     });
     const step = TICK_STEPS.find((bars) => this.bars / bars <= 9)!;
     const ticks = Array.from({ length: Math.floor(this.bars / step) + 1 }, (_, tick) => {
