@@ -47,6 +47,16 @@ const IDENTITIES = {
   'teltonika-rutos': { identities: [{ name: 'owner', refresh }] },
 };
 
+/** Fewer items where the defaults only repeat themselves. Stripe's charges still take two pages. */
+const INVENTORIES = {
+  'aruba-central-classic': { aps: 2 },
+  github: { repositories: 45, issues: 9 },
+  'meraki-dashboard': { devices: 4 },
+  slack: { channels: 30, users: 10 },
+  stripe: { charges: 105 },
+  'teltonika-rms': { devices: 3 },
+};
+
 /** Serves over loopback on a clock that skips waits, so that no limit costs real time. */
 async function listening(provider, work) {
   let skipped = 0;
@@ -55,7 +65,8 @@ async function listening(provider, work) {
     // The long sleeps are timeouts, which must not fire.
     sleep: async (ms, signal) => (ms < 5000 ? void (skipped += ms) : sleep(ms, null, { signal })),
   };
-  const sim = createSimulator({ provider, clock, onRequest: () => (skipped += 3000) });
+  const inventory = INVENTORIES[provider];
+  const sim = createSimulator({ provider, inventory, clock, onRequest: () => (skipped += 3000) });
   const server = await sim.listen();
   try {
     await work(server, clock);

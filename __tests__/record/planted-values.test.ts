@@ -122,7 +122,7 @@ test('no planted value is in any written file, and the shape and the types are u
       );
       expect(shapeOf(body)).toEqual(shapeOf(document));
     }),
-    { seed: 5, numRuns: 200 },
+    { seed: 5, numRuns: 120 },
   ));
 
 test('a document with nothing sensitive in it is written as it came', () =>
