@@ -104,6 +104,7 @@ test.each([
   ['a sentence under a version key', { build: 'made on 10.9.8.7' }, '10.9.8.7'],
   ['a customer number', [{ name: 'customer number', value: '4711' }], '4711'],
   ['ids that look like words', ['pi_hgqieegliq', 'pi_7vybn84kco'], 'hgqieegliq', '7vybn84kco'],
+  ['text under a key that could measure', { private_key_bytes: 'tulip' }, 'tulip'],
   ['a bare IMEI', { x: 356938035643809 }, '356938035643809'],
 ])('nothing is left in %s', async (_, document, ...values) => {
   const { all } = await anonymized(document);
@@ -259,6 +260,13 @@ test('addresses go on in 198.18.0.0/15 once the documentation ranges run out, an
 test('each recording has a random key of its own', async () => {
   const emailOf = async () => (await anonymized(['ona@acme.lt'], { key: undefined })).text;
   expect(await emailOf()).not.toBe(await emailOf());
+});
+
+test('a large opaque value is replaced like a small one', async () => {
+  const blob = '1a2b'.repeat(50_000);
+  const { body } = await anonymized({ blob });
+  expect(body.blob).toHaveLength(blob.length);
+  expect(body.blob).not.toContain('1a2b1a2b1a2b');
 });
 
 test('long texts that nearly match a pattern are recorded whole', async () => {

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { JsonNumber, type JsonTree, scalarOf } from '../../core/json-tree';
 import { describesOnly, looksSecret, wordsOf } from '../../core/secret-names';
 import type { ValueKind } from '../../documents/kinds/recording';
-import { isNetworkAddress } from './patterns';
+import { isNetworkAddress, looksLikeTime } from './patterns';
 
 const setOf = (words: string): Set<string> => new Set(words.split(' '));
 
@@ -32,10 +32,10 @@ const KINDS = (Object.keys(LAST_WORDS) as ValueKind[]).sort(
 /** `serial_number` is a serial and `mac_address` a MAC: these words leave it to the one before. */
 const FOLLOWING_WORDS = setOf('number num no address addresses addr code line list');
 
-/** `session_duration` and `mac_errors` measure something, and identify nothing. */
+/** `session_duration` and `mac_errors` measure something, if their value is a number or a time. */
 const MEASURES = setOf(
   'duration timeout interval timespan uptime age time timestamp date created updated changed ' +
-    'seconds ms bytes total limit max min used remaining left rate attempts failures errors format',
+    'seconds ms bytes total limit max min used remaining left rate attempts failures errors',
 );
 
 /** As text, these name someone. As an object, they have keys of their own to go by. */
@@ -62,8 +62,8 @@ function kindOfWord(word = ''): ValueKind | undefined {
 /** What a key says before its value is looked at. */
 interface Meaning {
   words: string;
-  /** It describes or measures something. */
-  isImpersonal: boolean;
+  describes: boolean;
+  measures: boolean;
   kind: ValueKind | undefined;
   isPlural: boolean;
 }
@@ -79,7 +79,8 @@ function readKey(key: string): Meaning {
   const kind = looksSecret(key) ? 'secret' : (followed ?? kindOfWord(last));
   return {
     words: words.join(' '),
-    isImpersonal: describesOnly(key) || MEASURES.has(last),
+    describes: describesOnly(key) || last === 'format',
+    measures: MEASURES.has(last),
     kind: kind ?? (NUMBER_OF_PARTY.test(words.join(' ')) ? 'id' : undefined),
     isPlural: singular !== last && (looksSecret(singular) || kindOfWord(singular) === kind),
   };
@@ -87,7 +88,10 @@ function readKey(key: string): Meaning {
 
 /** Whether the key, or else the value, shows that this is a time, a count or a setting. */
 export function isImpersonal(key: string, value: JsonTree): boolean {
-  return meanings.memo(key).isImpersonal || (typeof value === 'string' && TIMESTAMP.test(value));
+  const { describes, measures } = meanings.memo(key);
+  const text = scalarOf(value) ?? '';
+  const isMeasured = measures && (/^-?\d+(\.\d+)?$/.test(text) || looksLikeTime(text));
+  return describes || isMeasured || TIMESTAMP.test(text);
 }
 
 /** What a key says of its value. */

@@ -89,11 +89,11 @@ export class Pseudonyms {
 
   /** HMAC in counter mode: without the key, a pseudonym says nothing of its value. */
   private drawFor(value: string): Draw {
+    const seed = createHmac('sha256', this.key).update(value).digest();
     let block = Buffer.alloc(0);
     let counter = 0;
     return () => {
-      if (block.length === 0)
-        block = createHmac('sha256', this.key).update(`${counter++}:${value}`).digest();
+      if (block.length === 0) block = createHmac('sha256', seed).update(String(counter++)).digest();
       const word = block.readUInt32BE();
       block = block.subarray(4);
       return word / 2 ** 32;

@@ -25,7 +25,9 @@ const SEGMENT = /\?[^#]*|([^/#?]+)/g;
 /** The value is in quotes, or else it is a list with commas. */
 const ASSIGNMENT =
   /(?<![\w.[\]%-])([\w.[\]%-]{1,64})=(?:"([^"]{1,4096})"|'([^']{1,4096})'|["']?([^\s&#;,"']+(?:,[^\s&#;,"'=]+(?![^\s&#;,"']))*))/dg;
-const LABELLED = /(?<![\w-])([\w-]{1,64})["']? ?: ?(?=["']?([^\s,;"'/][^\s,;"']{0,4095}))/dg;
+const LABEL = /(?<![\w-])([\w-]{1,64})["']? ?: ?["']?(?=[^\s,;"'/])/g;
+/** Stands in for a value, to ask whether a label could tell anything at all. */
+const ANY_CODE = 'AB1234';
 /** Less is asked of a segment than of a key. `v1alpha1` and `oauth2callback` are still words. */
 const MIXED_CODE = /^(?!v\d|oauth)(?=.*\d[a-z]|.*\d\d)[a-z\d]{8,}$/i;
 /** A parameter may hold a URL, whose parameters may hold URLs. */
@@ -104,15 +106,16 @@ function findAssigned(text: string, depth: number): Find[] {
 
 /** `serial: AB12`. Prose has colons too, so a plain word counts only after "password". */
 function findLabelled(text: string): Find[] {
-  return [...text.matchAll(LABELLED)].flatMap((match) => {
-    const label = match[1]!;
-    const value = match[2]!.replace(/[.)\]}]{1,8}$/, '');
+  let end = 0;
+  return [...text.matchAll(LABEL)].flatMap(({ 0: whole, 1: label = '', index }) => {
+    const start = index + whole.length;
+    if (start < end || !kindOfKey(label, ANY_CODE)) return [];
+    const value = /^[^\s,;"']+/.exec(text.slice(start))![0].replace(/(?<=.)[.)\]}]{1,8}$/, '');
     const isCode = /\d/.test(value) && !looksLikeTime(value);
     const kind = isCode || /pass(word|phrase)$/i.test(label) ? kindOfKey(label, value) : undefined;
-    const [start] = match.indices![2]!;
-    return kind && value !== ''
-      ? [{ start, end: start + value.length, value, kind, reason: `${kind} by its label` }]
-      : [];
+    if (!kind) return [];
+    end = start + value.length;
+    return [{ start, end, value, kind, reason: `${kind} by its label` }];
   });
 }
 
