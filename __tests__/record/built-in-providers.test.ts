@@ -52,7 +52,7 @@ const INVENTORIES = {
   'aruba-central-classic': { aps: 2 },
   github: { repositories: 45, issues: 9 },
   'meraki-dashboard': { devices: 4 },
-  slack: { channels: 30, users: 10 },
+  slack: { channels: 85, users: 10 },
   stripe: { charges: 105 },
   'teltonika-rms': { devices: 3 },
 };
