@@ -1,5 +1,5 @@
 import { createFakeClock, createSimulator } from 'tapyr-sim';
-import { exampleCollector, PROVIDERS } from './built-in';
+import { exampleCollector, INVENTORIES, PROVIDERS } from './built-in';
 import { refusalsOf, START } from './shop';
 
 const DAY = 86_400_000;
@@ -10,7 +10,7 @@ const seriesOf = ({ samples }) => samples.map(({ name, labels }) => ({ name, lab
 /** Runs the example config, and notes on the wire each retry that came before its Retry-After. */
 async function simulate(provider, scenario, span) {
   const clock = createFakeClock();
-  const sim = createSimulator({ provider, scenario, clock });
+  const sim = createSimulator({ provider, scenario, clock, inventory: INVENTORIES[provider] });
   const welcomeAt = new Map();
   const earlyRetries = [];
   const latestRuns = new Map();

@@ -1,13 +1,10 @@
 import { sweep } from 'tapyr-sim';
-import { exampleCollector, PROVIDERS } from './built-in';
-
-/** Each of a sweep's runs renders its data afresh. These counts leave every list its pages. */
-const SMALLER = { github: { issues: 6, runs: 2 }, slack: { messages: 3 } };
+import { exampleCollector, INVENTORIES, PROVIDERS } from './built-in';
 
 test.each(PROVIDERS)('no fault of a sweep changes what is collected from %s', async (provider) => {
   const results = await sweep({
     provider,
-    inventory: SMALLER[provider],
+    inventory: INVENTORIES[provider],
     async run(sim, clock) {
       const { samples, errors } = await exampleCollector(provider, {
         clock,
