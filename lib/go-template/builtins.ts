@@ -1,6 +1,5 @@
 import { formatValue, sprint, sprintf } from './fmt';
 import { hex, isPrintable } from './literals';
-import { formatTime } from './time-layout';
 import {
   compareStrings,
   fromBytes,
@@ -50,19 +49,6 @@ export const BUILTINS: TemplateFunctions<unknown> = {
   html: escaper(escapeHtml),
   js: escaper(escapeJavaScript),
   urlquery: escaper(escapeQuery),
-};
-
-/** The methods of `time.Time` that make sense for a time in UTC. */
-export const TIME_METHODS: TemplateFunctions<Date> = {
-  Format: { arity: [1, 1], call: ([layout], time) => formatTime(textOf(layout), time) },
-  UTC: { arity: [0, 0], call: (_, time) => time },
-  Unix: { arity: [0, 0], call: (_, time) => Math.floor(time.getTime() / 1000) },
-  UnixMilli: { arity: [0, 0], call: (_, time) => time.getTime() },
-  Year: { arity: [0, 0], call: (_, time) => time.getUTCFullYear() },
-  Day: { arity: [0, 0], call: (_, time) => time.getUTCDate() },
-  Hour: { arity: [0, 0], call: (_, time) => time.getUTCHours() },
-  Minute: { arity: [0, 0], call: (_, time) => time.getUTCMinutes() },
-  Second: { arity: [0, 0], call: (_, time) => time.getUTCSeconds() },
 };
 
 export function checkArity([fewest, most]: readonly [number, number], count: number): void {
@@ -118,7 +104,9 @@ function equals(left: unknown, right: unknown): boolean {
   if (kind === 'nil' || otherKind === 'nil') return kind === otherKind;
   if (kind !== otherKind) throw incomparable(left, right);
   if (kind === 'list' || kind === 'map') throw new Error(`${typeName(left)} is not comparable`);
-  return kind === 'float' || kind === 'time' ? numberOf(left) === numberOf(right) : left === right;
+  return kind === 'float'
+    ? numberOf(left) === numberOf(right)
+    : left!.valueOf() === right!.valueOf();
 }
 
 function compare(left: unknown, right: unknown): number {

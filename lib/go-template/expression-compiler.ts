@@ -1,7 +1,8 @@
 import type { Allowance } from './allowance';
 import { checkOutputLength } from './allowance';
-import { checkArity, type TemplateFunctions, TIME_METHODS } from './builtins';
+import { checkArity, type TemplateFunctions } from './builtins';
 import type { Command, Operand, Pipeline } from './syntax';
+import { TIME_METHODS } from './time-methods';
 import { type GoMap, isTrue, kindOf, lookUp, typeName } from './values';
 
 /** One rendering in progress. */

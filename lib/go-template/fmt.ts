@@ -1,7 +1,7 @@
 import { formatFloat } from './float-format';
 import { hex, quote } from './literals';
 import { formatTime } from './time-layout';
-import { type GoMap, kindOf, numberOf, sortedEntries, toBytes, typeName } from './values';
+import { type GoMap, kindOf, NamedInt, numberOf, sortedEntries, toBytes, typeName } from './values';
 
 interface Directive {
   verb: string;
@@ -86,6 +86,9 @@ function typed(value: unknown, directive: Directive): string {
 
 function format(value: unknown, directive: Directive): string {
   if (directive.verb === 'T') return pad(typeName(value), directive);
+  if (value instanceof NamedInt) {
+    return format('vsqxX'.includes(directive.verb) ? value.name : value.valueOf(), directive);
+  }
   return formatKind(value, directive) ?? `%!${directive.verb}(${typed(value, directive)})`;
 }
 

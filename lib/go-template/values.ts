@@ -8,6 +8,18 @@ export class WholeFloat {
   constructor(readonly value: number) {}
 }
 
+/** An int that prints as a name, as a month does. */
+export class NamedInt {
+  constructor(
+    private readonly value: number,
+    readonly name: string,
+  ) {}
+
+  valueOf(): number {
+    return this.value;
+  }
+}
+
 export function float(value: number): number | WholeFloat {
   return Number.isInteger(value) ? new WholeFloat(value) : value;
 }
@@ -40,6 +52,7 @@ export function kindOf(value: unknown): Kind {
       if (value === null) return 'nil';
       if (Array.isArray(value)) return 'list';
       if (value instanceof WholeFloat) return 'float';
+      if (value instanceof NamedInt) return 'int';
       return types.isDate(value) ? 'time' : 'map';
   }
 }
@@ -69,6 +82,7 @@ export function isTrue(value: unknown): boolean {
       return (value as unknown[]).length > 0;
     case 'map':
       return Object.keys(value as GoMap).length > 0;
+    case 'int':
     case 'float':
       return numberOf(value) !== 0;
     default:
