@@ -1,4 +1,4 @@
-import { createHook } from 'node:async_hooks';
+import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { realElapsedMs } from '../core/real-time';
 
 /** Requests that the system finishes by itself: files, name look-ups, connects. */
@@ -15,19 +15,23 @@ interface PoolResource {
 }
 
 /**
- * Sees work on the thread pool, during which the event loop looks idle. Jumping to the next timer
- * then would fire a client's timeout while it is only unzipping or signing.
+ * Sees work on the thread pool and bytes on sockets, during which the event loop looks idle. Jumping
+ * to the next timer then would fire a client's timeout while it is only unzipping or reading.
  */
 export class BackgroundWork {
   private readonly jobs = new Map<number, PoolResource>();
   private readonly streams = new Map<number, WeakRef<PoolResource>>();
   private busySince: number | undefined;
+  private sawTraffic = false;
 
   private readonly hook = createHook({
     init: (id, type, _trigger, resource: PoolResource) => {
       if (type === 'PROMISE') return;
       if (type === 'ZLIB') this.streams.set(id, new WeakRef(resource));
       else if (CRYPTO_JOB.test(type)) this.jobs.set(id, resource);
+    },
+    before: () => {
+      this.sawTraffic ||= isSocketEvent(executionAsyncResource());
     },
     after: (id) => {
       if (this.jobs.delete(id) || this.streams.has(id)) this.busySince = undefined;
@@ -38,12 +42,17 @@ export class BackgroundWork {
     this.hook.enable();
     return () => {
       this.hook.disable();
+      this.sawTraffic = false;
       this.jobs.clear();
       this.streams.clear();
     };
   }
 
   isPending(): boolean {
+    if (this.sawTraffic) {
+      this.sawTraffic = false;
+      return true;
+    }
     if (!this.hasPoolWork() && !hasSystemRequest()) {
       this.busySince = undefined;
       return false;
@@ -64,6 +73,11 @@ export class BackgroundWork {
     }
     return false;
   }
+}
+
+/** The callback of a socket's own handle, or of the parser that reads one. */
+function isSocketEvent(resource: object): boolean {
+  return !(resource instanceof Promise) && ('getpeername' in resource || 'socket' in resource);
 }
 
 function hasSystemRequest(): boolean {

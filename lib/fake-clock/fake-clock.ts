@@ -41,6 +41,7 @@ export class StuckRunError extends TapyrSimError {
   override name = 'StuckRunError';
 }
 
+const LATEST_TIME = Date.UTC(9999, 11, 31);
 const DEFAULT_START = '2026-01-01T00:00:00Z';
 
 /** Turns of the event loop without a timer set or cleared, after which all is taken to be idle. */
@@ -51,6 +52,8 @@ export class SteppedClock implements FakeClock {
   private readonly background = new BackgroundWork();
   private readonly notes = new Set<{ description: string }>();
   private readonly runs = new Set<(error: Error) => void>();
+  /** False for as long as no client could have waited on this clock. */
+  hasBeenUsed = false;
   private holds = 0;
   private installs = 0;
   private uninstall: (() => void) | undefined;
@@ -70,17 +73,20 @@ export class SteppedClock implements FakeClock {
 
   advance = async (duration: Duration): Promise<void> => {
     const target = this.time + Math.ceil(toMilliseconds(duration));
+    if (target > LATEST_TIME) throw new TapyrSimError('the clock cannot move past the year 9999');
     await this.idle();
     while (this.queue.next && this.queue.next.dueAt <= target) {
       this.fire(this.queue.next);
       await this.idle();
     }
     this.time = Math.max(this.time, target);
+    this.hasBeenUsed = true;
   };
 
   install = (): (() => void) => {
     this.uninstall ??= installGlobals({ queue: this.queue, now: this.now, numbered: new Map() });
     this.installs++;
+    this.hasBeenUsed = true;
     let restored = false;
     return () => {
       if (restored) return;
@@ -101,6 +107,10 @@ export class SteppedClock implements FakeClock {
   };
 
   run = async <T>(job: () => T | Promise<T>, options: RunOptions = {}): Promise<T> => {
+    if (typeof job !== 'function') {
+      throw new TapyrSimError('clock.run takes a function, as in clock.run(() => client.sync())');
+    }
+    this.hasBeenUsed = true;
     const cleanUps = options.install === false ? [] : [this.install()];
     if (options.seed !== undefined) {
       cleanUps.push(replace(Math, { random: createDraw(options.seed, 'Math.random') }));

@@ -1,10 +1,12 @@
 import { syncBuiltinESMExports } from 'node:module';
+import { Socket } from 'node:net';
 import timers from 'node:timers';
 import timerPromises from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { abortableWait } from '../core/clock';
 import { TapyrSimError } from '../core/errors';
 import { FakeTimeout, type TimerHost } from './fake-timeout';
+import { socketTimeouts } from './socket-timeouts';
 
 /** Shared by every copy of this library in the process, as the globals are. */
 const INSTALLED = Symbol.for('tapyr-sim.installed-clock');
@@ -28,6 +30,7 @@ export function installGlobals(host: TimerHost): Restore {
     replace(globalThis, { ...functions, Date: fakeDate(host), [INSTALLED]: true }),
     replace(timers, functions),
     replace(timerPromises, promiseFunctions(host)),
+    replace(Socket.prototype, socketTimeouts(host)),
     replace(performance, { now: () => host.now() + performanceOffset }),
     replace(AbortSignal, { timeout: (delay: number) => timeoutSignal(host, delay) }),
   ];
