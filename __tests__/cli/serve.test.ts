@@ -80,6 +80,16 @@ test('--quiet logs no request, and SIGTERM ends even one that is waiting', async
   expect(stdout).not.toContain('#1');
 });
 
+test('warns of a limit that no request can meet', async () => {
+  const provider = "limits: [{ name: pace, kind: rate, rate: 1/s, scope: { by: ['var:typo'] } }]";
+  const { stop } = await startServing(
+    '--provider',
+    folderWith(packageFiles({ provider })),
+    ...ANY_PORT,
+  );
+  expect((await stop()).stderr).toContain('warning: the limit "pace" applies to no route');
+});
+
 test('--time-scale runs the limits faster', async () => {
   const { url } = await startServing('--provider', PACED, ...ANY_PORT, '--time-scale', '10000000');
   await fetch(`${url}/ping`);

@@ -16,6 +16,8 @@ test('stands at 2026 or at its start, until it is moved', async () => {
   expect(createFakeClock({ start: new Date(5) }).now()).toBe(5);
   expect(() => createFakeClock({ start: 'noon' })).toThrow('"noon" is not a time');
   await expect(clock.advance('2d')).rejects.toThrow('there is no unit for days, write 48h');
+  await expect(clock.advance(1e16)).rejects.toThrow('past the year 9999');
+  await expect(clock.run(Promise.resolve())).rejects.toThrow('takes a function');
 });
 
 test('advance fires what is due in order, with the timers that those set', async () => {
@@ -107,6 +109,26 @@ describe("the default clock, under Jest's fake timers", () => {
     expect(await statuses(2)).toEqual([200, 429]);
     jest.advanceTimersByTime(60_000);
     expect(await json()).toEqual({ ok: true });
+  });
+
+  test('lets one advance carry a client through refusal after refusal', async () => {
+    const { statuses, get } = simulate({ steps: [{ errors: { times: 9 } }], clock: undefined });
+    const pause = () => new Promise((resolve) => setTimeout(resolve, 1000));
+    const client = statuses(9)
+      .then(pause)
+      .then(() => get());
+    await jest.advanceTimersByTimeAsync(1000);
+    expect((await client).status).toBe(200);
+  });
+
+  test('starts anew if the time is set back before its first request, and objects after it', async () => {
+    const { status, get } = simulate({ steps: [{ at: '1h', errors: {} }], clock: undefined });
+    jest.setSystemTime(0);
+    expect(await status()).toBe(200);
+    jest.setSystemTime(3_600_000);
+    expect(await status()).toBe(500);
+    jest.setSystemTime(0);
+    await expect(get()).rejects.toThrow('call sim.reset()');
   });
 
   test('waits out latency on them', async () => {

@@ -155,6 +155,7 @@ test.each([
   [{ provider: 'meraki' }, 'no provider "meraki" (did you mean "meraki-dashboard"?)'],
   [{ provider: './nowhere' }, '"./nowhere" is not a provider package: it is not a folder'],
   [{ provider: 'example-sim', senario: 'x' }, 'no option "senario" (did you mean "scenario"?)'],
+  [{ provider: 'example-sim', clock: Date.now }, 'clock: must be a clock'],
   [{ provider: 'example-sim', baseUrl: 'api.test' }, 'baseUrl: must be a whole URL'],
   [{ provider: 'meraki-dashboard', inventory: { device: 1 } }, 'did you mean "devices"?'],
   [
@@ -169,4 +170,11 @@ test('documents passed as objects are checked like files', () => {
   expect(() => simulate({ simulation: { routes: [{ path: 'ping', response: () => 1 }] } })).toThrow(
     'simulation: spec.routes[0].path: must be a path that starts with "/"',
   );
+});
+
+test('YAML keeps a 64-bit id exact, and a bare 0 is a duration', async () => {
+  const simulation = 'routes: [{ path: /a, response: { body: { id: 9007199254740993 } } }]';
+  const scenario = { steps: [{ at: 0, clockSkew: 0 }] };
+  const sim = createSimulator({ provider: folderWith(packageFiles({ simulation })), scenario });
+  expect(await (await sim.fetch(`${sim.baseUrl}/a`)).text()).toBe('{"id":9007199254740993}');
 });

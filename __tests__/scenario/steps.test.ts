@@ -59,7 +59,14 @@ describe("a seed's faults", () => {
   }
 
   test('are the same in every run and release, whatever other routes get', async () => {
-    const promised = ['200 in 1481','200 in 296','500 in 1051','500 in 1816','500 in 1234','500 in 2018'];
+    const promised = [
+      '200 in 1481',
+      '200 in 296',
+      '500 in 1051',
+      '500 in 1816',
+      '500 in 1234',
+      '500 in 2018',
+    ];
     expect(await answers(42, 0)).toEqual(promised);
     expect(await answers(42, 3)).toEqual(promised);
     expect(await answers(43, 0)).not.toEqual(promised);
@@ -120,6 +127,15 @@ test('of overlapping steps the last limit wins, and latencies add', async () => 
   const start = clock.now();
   expect(await clock.run(() => statuses(2))).toEqual([200, 429]);
   expect(clock.now() - start).toBe(3000);
+});
+
+test('the replacement for a template that is named .json is rendered too', async () => {
+  const { json } = simulate({
+    simulation: { routes: [{ path: '/ping', response: { template: 'before.json' } }] },
+    fixtures: { 'before.json': '{{ add 0 1 }}', 'after.json': '{{ add 1 1 }}' },
+    steps: [{ fixtures: { '/ping': 'after.json' } }],
+  });
+  expect(await json()).toBe(2);
 });
 
 test('limits tighten a rate and a concurrency limit too', async () => {

@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { setupServer } from 'msw/node';
 import { createFakeClock, createSimulator } from 'tapyr-sim';
 import { documents } from '../support/documents';
@@ -233,6 +235,28 @@ describe('a simulator', () => {
     expect(simulate({ provider, simulation }).sim.baseUrl).toBe('https://api.shop.test/v1');
     expect(simulate({ baseUrl: 'https://x.test/api/' }).sim.baseUrl).toBe('https://x.test/api');
   });
+
+  test("without a basePath, answers both at the provider's base URL and at the root", async () => {
+    const { sim, status } = simulate({ provider: { baseURL: 'https://api.shop.test/v1' } });
+    expect([sim.baseUrl, await status()]).toEqual(['https://api.shop.test/v1', 200]);
+    expect((await sim.fetch('https://api.shop.test/ping')).status).toBe(200);
+  });
+
+  test.each([{ latency: { p50: '1h', p99: '1h' } }, { stallBody: {} }])(
+    'still hears an abort after a garbage collection, under %j',
+    async (step) => {
+      const { sim, clock } = simulate({ steps: [step] });
+      const controller = new AbortController();
+      const reading = sim
+        .fetch(new Request(`${sim.baseUrl}/ping`), { signal: controller.signal })
+        .then((response) => response.text());
+      await clock.advance(1);
+      setFlagsFromString('--expose-gc');
+      runInNewContext('gc')();
+      controller.abort();
+      await expect(clock.run(() => reading)).rejects.toMatchObject({ name: 'AbortError' });
+    },
+  );
 
   test('says where it answers when sim.fetch is pointed elsewhere', async () => {
     await expect(simulate().sim.fetch('https://other.test/ping')).rejects.toThrow(

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { FindingsError } from 'tapyr-sim';
 import { bearer, handClock, numbers, PING, simulate } from '../support/simulate';
 import { logIn, OAUTH, requestToken, sessions, tokensFrom } from '../support/token-auth';
@@ -38,6 +39,14 @@ const logIns =
     }
   };
 
+const timeOuts =
+  (pauses) =>
+  async ({ get, clock }) => {
+    for (const pause of pauses) {
+      await get('/ping', { signal: AbortSignal.timeout(30_000) }).catch(() => clock.sleep(pause));
+    }
+  };
+
 async function findingsOf(api, client) {
   const simulated = simulate(api);
   await simulated.clock.run(() => client(simulated));
@@ -70,9 +79,25 @@ describe.each([
     evidence: 'failed 8 times in a row, with pauses of at most 1 s that did not grow',
     innocent: {
       'doubles its pause up to a cap': retries([250, 500, 1000, 2000, ...Array(9).fill(4000)]),
+      'doubles a very short pause': retries([10, 20, 40, 80]),
+      'makes calls of three tries each': retries(numbers(4).flatMap(() => [1000, 2000, 0])),
       'polls once a minute': retries(Array(20).fill('1m')),
       'gives up after three quick retries': retries([0, 0, 0]),
     },
+  },
+  {
+    rule: 'no-backoff',
+    api: { simulation: { routes: [{ path: '/ping', response: { status: 503, body: 'busy' } }] } },
+    faulty: retries([0, 0, 0, 0]),
+    evidence: 'failed 5 times in a row, with pauses of at most 0 s',
+    innocent: { "backs off from the route's own 503": retries([100, 200, 400, 800]) },
+  },
+  {
+    rule: 'no-backoff',
+    api: { steps: [{ latency: { p50: '1m', p99: '1m' } }] },
+    faulty: timeOuts(Array(5).fill(0)),
+    evidence: 'failed 5 times in a row',
+    innocent: { 'backs off after its timeouts': timeOuts([100, 200, 400, 800, 1600]) },
   },
   {
     rule: 'rejected-credential',
@@ -91,6 +116,8 @@ describe.each([
     faulty: ({ sim }) => Promise.all(numbers(3).map(() => requestToken(sim))),
     evidence: '3 tokens were fetched within 0 s, while the first was still valid',
     innocent: {
+      'needs one for each scope': ({ sim }) =>
+        Promise.all(['a', 'b', 'c'].map((scope) => requestToken(sim, { scope }))),
       async 'renews shortly before each expiry'({ sim, clock }) {
         for (let round = 0; round < 5; round++)
           await requestToken(sim).then(() => clock.sleep('9m'));
@@ -129,7 +156,19 @@ describe.each([
     evidence: 'asked 5 times in a row for a page that brought nothing new',
     innocent: {
       'crawls the list again and again': pages(...numbers(24).map((page) => (page % 4) * 10)),
+      'polls the end of the list': script(...numbers(9).flatMap(() => ['/list?at=40', '1m'])),
       'polls the first page': script(...numbers(9).flatMap(() => ['/list', '1m'])),
+    },
+  },
+  {
+    rule: 'page-loop',
+    api: { ...LIST, provider: { limits: [{ name: 'pace', kind: 'rate', rate: '1/s' }] } },
+    faulty: script(...numbers(6).flatMap(() => ['/list', '/list', '1s'])),
+    evidence: 'brought nothing new',
+    innocent: {
+      'pages through refusals': script(
+        ...[0, 10, 20].flatMap((at) => [`/list?at=${at}`, `/list?at=${at + 10}`, '1s']),
+      ),
     },
   },
   {
@@ -142,6 +181,8 @@ describe.each([
       'retries the page': pages(0, 10, 10, 20, 30),
       'fetches the page last': pages(0, 10, 20, 30, 10),
       'stops at the failure': pages(0, 10),
+      'had the later pages in flight': ({ json }) =>
+        Promise.allSettled([0, 10, 20].map((at) => json(`/list?at=${at}`))),
     },
   },
   {
@@ -149,7 +190,11 @@ describe.each([
     api: LIST,
     faulty: pages(0, 20, 30),
     evidence: 'they were never asked for',
-    innocent: { 'stops early on purpose': pages(0, 10), 'resumes in the middle': pages(20, 30) },
+    innocent: {
+      'stops early on purpose': pages(0, 10),
+      'resumes in the middle': pages(20, 30),
+      'reads the total, and then the newest': script('/list?n=1', '/list?at=30'),
+    },
   },
 ])('$rule', ({ rule, api, faulty, evidence, innocent }) => {
   test(`says "${evidence}"`, async () => {
@@ -161,6 +206,41 @@ describe.each([
   test.each(Object.entries(innocent))('spares a client that %s', async (_, client) => {
     expect(await findingsOf(api, client)).toEqual([]);
   });
+});
+
+test('a correct poller has no findings, in sequence or in parallel, whatever fails', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.nat(),
+      fc.boolean(),
+      fc.constantFrom('0s', '300ms'),
+      async (seed, inParallel, p50) => {
+        const faults = { errors: { ratio: 0.2 }, cutBody: { ratio: 0.1 }, drop: { ratio: 0.1 } };
+        const steps = [{ ...faults, latency: { p50, p99: p50 === '0s' ? p50 : '4s' } }];
+
+        async function poller({ json, clock }) {
+          async function fetchPage(at) {
+            const attempt = () => json(`/list?at=${at}`).then(Array.isArray, () => false);
+            for (let pause = 500; !(await attempt()); pause *= 2) await clock.sleep(pause);
+          }
+          for (let round = 0; round < 4; round++) {
+            if (inParallel) await Promise.all([0, 10, 20, 30].map(fetchPage));
+            else for (const at of [0, 10, 20, 30]) await fetchPage(at);
+            await clock.sleep('5m');
+          }
+        }
+        expect(await findingsOf({ ...LIST, steps, seed }, poller)).toEqual([]);
+      },
+    ),
+    { seed: 9, numRuns: 100 },
+  ));
+
+test('a finding about waits says so when the clock has never moved', async () => {
+  const { sim, statuses, clock } = simulate(LIMITED);
+  await statuses(3, '/1/a');
+  expect(sim.findings()[0].message).toContain('run it in clock.run()');
+  await clock.advance(1);
+  expect(sim.findings()[0].message).not.toContain('clock');
 });
 
 test('assertNoFindings throws the evidence, for the rules that are chosen', async () => {

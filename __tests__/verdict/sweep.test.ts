@@ -111,10 +111,35 @@ test('faults that the provider does not allow for are left out', async () => {
   ]);
 });
 
+test("over loopback a lost page is found, and each run's server is closed", async () => {
+  const urls = [];
+  async function run(sim) {
+    const headers = { authorization: `Bearer ${(await tokensFrom(sim)).access_token}` };
+    const items = [];
+    urls.push((await sim.listen()).url);
+    for (let url = `${urls.at(-1)}/list`; url;) {
+      const response = await fetch(url, { headers });
+      items.push(...(await response.json().catch(() => [])));
+      url = /<(.+)>/.exec(response.headers.get('link'))?.[1];
+    }
+    return items;
+  }
+  const [, middle] = await sweep({ provider, run, only: ['cut-body'] });
+  expect(middle).toMatchObject({ outcome: 'different', findings: [{ rule: 'lost-page' }] });
+  await new Promise((resolve) => setTimeout(resolve));
+  expect(process.getActiveResourcesInfo()).not.toContain('TCPServerWrap');
+});
+
+let runs = 0;
 test.each([
   [{ run: () => 1 }, 'no request of the job was served'],
   [{ run: (sim) => careless(sim).then(() => {}) }, 'the job returned nothing'],
   [{ run: () => Promise.reject(new Error('oops')) }, 'the job threw without any fault: oops'],
+  [
+    { run: (sim) => careless(sim).then(() => ++runs), only: ['status-500'] },
+    'changes from run to run',
+  ],
+  [{ run: (sim) => careless(sim), only: [] }, 'none of the faults'],
   [{ run: careless, only: ['dorp'] }, 'did you mean "drop"?'],
 ])('a sweep that could show nothing is refused: case %#', async (options, message) => {
   await expect(sweep({ provider, ...options })).rejects.toThrow(message);

@@ -9,6 +9,7 @@ import { listProviders } from '../documents/catalog';
 import { createFakeClock } from '../fake-clock/fake-clock';
 import { Core } from '../simulator/core';
 import { listen, type SimulatorServer } from '../simulator/doors/server';
+import { idleLimitWarnings } from '../simulator/idle-limits';
 import { resolveSetup } from '../simulator/setup';
 import type { JournalEntry } from '../verdict/exchange';
 import { formatEntry, formatFindings } from '../verdict/finding';
@@ -90,6 +91,9 @@ export function addSimCommand(program: Command): void {
 async function serve(flags: SimFlags): Promise<void> {
   checkFlags(flags);
   const cores = await createCores(flags);
+  for (const warning of cores.flatMap(({ world }) => idleLimitWarnings(world))) {
+    console.error(`warning: ${warning}`);
+  }
   const addresses = addressesOf(cores, flags);
   const stopped = new Promise((resolve) =>
     process.once('SIGINT', resolve).once('SIGTERM', resolve),

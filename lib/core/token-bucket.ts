@@ -43,8 +43,8 @@ export class TokenBucket {
   }
 
   private refill(now: number): void {
-    if (now <= this.refilledAt) return;
-    const earned = ((now - this.refilledAt) * this.perSecond) / SECOND_MS;
+    // A clock that is set back earns nothing, and loses nothing either.
+    const earned = (Math.max(0, now - this.refilledAt) * this.perSecond) / SECOND_MS;
     this.tokens = Math.min(this.burst, this.tokens + earned);
     this.refilledAt = now;
   }

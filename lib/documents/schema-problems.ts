@@ -45,7 +45,7 @@ const PARSERS: Record<string, (text: string) => number> = {
 /** Validates a value, and reports ajv's errors in words that name the cause and the way out. */
 export function validate<T>(validator: Validator, { value, place }: Located<unknown>): Located<T> {
   validator(value);
-  const errors = validator.errors ?? [];
+  const errors = (validator.errors ?? []).filter((error) => !acceptZeroDuration(error, value));
   const rejected = withoutIdleBranches(errors).map((error) => {
     const at = place.at(...pathOf(error.instancePath, value));
     return report(error, at, errors);
@@ -53,6 +53,21 @@ export function validate<T>(validator: Validator, { value, place }: Located<unkn
   // Marked afterwards, since a mark silences later reports at the same place.
   place.source.malformed.push(...rejected.flatMap((at) => (at ? [at.path] : [])));
   return { value: value as T, place };
+}
+
+/** `0` is a Go duration, which YAML reads as a number. It is put back as text. */
+function acceptZeroDuration(
+  { data, parentSchema, instancePath }: ErrorObject,
+  root: unknown,
+): boolean {
+  if (data !== 0 || !(parentSchema as SchemaNode).title?.endsWith('duration')) return false;
+  const path = pathOf(instancePath, root);
+  const field = path.pop()!;
+  return Reflect.set(
+    path.reduce((node, step) => Reflect.get(node, step) as object, root as object),
+    field,
+    '0',
+  );
 }
 
 function pathOf(pointer: string, root: unknown): (string | number)[] {
@@ -162,7 +177,7 @@ function wrongType(types: string[], value: unknown): string {
     return `${wanted}, but is a map${hint}`;
   }
   if (types.includes('string') && typeof value !== 'string') {
-    return `${wanted}, but is an unquoted ${typeof value}; put it in quotes`;
+    return `${wanted}, but is an unquoted ${typeof value === 'boolean' ? 'boolean' : 'number'}; put it in quotes`;
   }
   if (types.includes('array')) return `${wanted}; put the value in [brackets]`;
   if (typeof value === 'string' && /^(-?[\d.]+|true|false)$/.test(value)) {

@@ -69,6 +69,14 @@ function explain({ code, message }: YAMLError): string {
 }
 
 function valueOf(document: Document): unknown {
+  // A 64-bit id in a route's `body` stays exact.
+  loadYaml().visit(document, {
+    Scalar(_, node) {
+      const isRounded = Number.isInteger(node.value) && !Number.isSafeInteger(node.value);
+      if (isRounded && /^-?\d+$/.test(node.source ?? '')) node.value = BigInt(node.source!);
+    },
+  });
+
   let value: unknown;
   try {
     value = document.toJS({ maxAliasCount: BOUNDS.yamlAliases });

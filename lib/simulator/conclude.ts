@@ -65,8 +65,8 @@ function retryAfterOf(
   { rules }: World,
   { entry, reply, serverNow }: Call,
 ): Call['notes']['announced'] {
-  if (entry.outcome !== 'rate_limited' && entry.outcome !== 'injected_error') return undefined;
-  const value = reply!.headers[rules.retryAfterHeader];
+  const value = reply?.headers[rules.retryAfterHeader];
+  if (value === undefined || (entry.outcome === 'served' && reply!.status < 400)) return undefined;
   const waitMs = parseRetryAfter(value, serverNow);
   const name = rules.retryAfterHeader.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
   return waitMs === undefined ? undefined : { waitMs, header: `${name}: ${value}` };

@@ -1,10 +1,12 @@
 import { BOUNDS, formatMebibytes } from '../core/bounds';
 import { abortableWait } from '../core/clock';
+import { MINUTE_MS } from '../core/duration';
+import { TapyrSimError } from '../core/errors';
 import { jsonReply, type PlainReply, type PlainRequest } from '../core/http';
 import { nextTurn } from '../core/real-time';
 import { type FakeClock, SteppedClock } from '../fake-clock/fake-clock';
 import type { JournalEntry, WireMark } from '../verdict/exchange';
-import { type Finding, FindingsError } from '../verdict/finding';
+import { type Finding, FindingsError, withClockHint } from '../verdict/finding';
 import { renderReport } from '../verdict/report/report';
 import { Call, type Interruption } from './call';
 import { finishReply, record } from './conclude';
@@ -28,6 +30,9 @@ export interface Delivery {
 /** A client that catches the ceiling's error this often is left waiting, which ends any loop. */
 const REJECTIONS_PAST_CEILING = 100;
 
+/** More than a system's clock is corrected by. */
+const LONGEST_STEP_BACK_MS = MINUTE_MS;
+
 function ownDelivery(reply: PlainReply): Delivery {
   return { reply, isRoutine: true, delivered: () => undefined };
 }
@@ -40,6 +45,10 @@ export function tooLarge(): Delivery {
 /** The simulator behind its doors: plain requests in, plain replies out. */
 export class Core {
   world: World;
+  /** Requests with a stalled body. A Request that is collected stops following its signal. */
+  readonly stalled = new Set<object>();
+  /** Those that are listening. */
+  readonly servers = new Set<{ close(): Promise<void> }>();
   private ceiling: { error: FindingsError; rejections: number } | undefined;
 
   constructor(readonly setup: Setup) {
@@ -54,6 +63,8 @@ export class Core {
     if (request.path.startsWith(OWN_PREFIX)) {
       return Promise.resolve(answerOwnRoute(this, request, controlledClock)).then(ownDelivery);
     }
+    if (this.setup.clock.now() < this.world.latestTime - LONGEST_STEP_BACK_MS)
+      this.followClockBack();
     const { world } = this;
     if (world.totals.requests >= this.setup.maxRequests) return this.stopRunaway(signal);
 
@@ -98,7 +109,11 @@ export class Core {
   }
 
   findings(): Finding[] {
-    return this.world.verdict.findings();
+    const { clock } = this.setup;
+    const isStill = clock instanceof SteppedClock && !clock.hasBeenUsed;
+    return this.world.verdict
+      .findings()
+      .map((finding) => (isStill ? withClockHint(finding) : finding));
   }
 
   report(): string {
@@ -121,6 +136,15 @@ export class Core {
       })),
       findings: this.findings(),
     });
+  }
+
+  /** Fake timers were installed after the simulator was made, on the default clock. */
+  private followClockBack(): void {
+    if (this.world.totals.requests === 0) return this.reset();
+    throw new TapyrSimError(
+      "the time went back since the simulator's last request. Pass your fake clock as the " +
+        '`clock` option, or call sim.reset() after setting the time',
+    );
   }
 
   private async stopRunaway(signal: AbortSignal | undefined): Promise<never> {

@@ -52,6 +52,7 @@ async function answerLater(
   try {
     await world.setup.clock.sleep(latencyMs, signal);
   } catch {
+    call.now = world.catchUp();
     return call.end('aborted');
   } finally {
     freeSlots();

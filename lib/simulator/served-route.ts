@@ -112,7 +112,7 @@ export class ServedRoute {
   private sourceFor(fixturePath: string | undefined): Source {
     let source = this.sources.get(fixturePath);
     if (!source) {
-      const response = fixturePath === undefined ? this.response : responseOf(fixturePath);
+      const response = fixturePath === undefined ? this.response : this.replacedBy(fixturePath);
       const name = response.file ?? response.template ?? this.name;
       const isJson = /[/+]json\b/.test(this.headers['content-type']!);
       source = {
@@ -124,10 +124,14 @@ export class ServedRoute {
     }
     return source;
   }
-}
 
-function responseOf(fixturePath: string): RouteResponse {
-  return isTemplatePath(fixturePath) ? { template: fixturePath } : { file: fixturePath };
+  /** Where the route's own template has no telling extension, neither need its replacement. */
+  private replacedBy(path: string): RouteResponse {
+    const { template } = this.response;
+    const isTemplate =
+      isTemplatePath(path) || (template !== undefined && !isTemplatePath(template));
+    return isTemplate ? { template: path } : { file: path };
+  }
 }
 
 function listIn(json: string, itemsField: string, fixtureName: string): JsonList {

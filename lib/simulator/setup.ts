@@ -34,6 +34,8 @@ export interface Address {
   origin: string;
   /** The base path, without a trailing slash. */
   prefix: string;
+  /** Without a `basePath`, routes are both under the provider's base URL and at the root. */
+  answersAtRoot: boolean;
   /** A token endpoint that the provider puts on another origin than `origin`. */
   foreignTokenUrl: string | undefined;
   /** Where a client of this simulator should get its tokens. */
@@ -84,7 +86,7 @@ function checkOptions(options: SimulatorOptions, place: Place): void {
   if (!isRecord(options)) return place.report("pass options, as in { provider: 'example-sim' }");
   for (const name of Object.keys(options)) place.refersTo(name, 'option', OPTION_NAMES);
 
-  const { provider, seed, baseUrl, maxRequests } = options;
+  const { provider, seed, clock, baseUrl, maxRequests } = options;
   if (typeof provider !== 'string' && !(isRecord(provider) && 'simulation' in provider)) {
     place
       .at('provider')
@@ -92,6 +94,9 @@ function checkOptions(options: SimulatorOptions, place: Place): void {
   }
   if (seed !== undefined && !Number.isSafeInteger(seed))
     place.at('seed').report('must be a whole number');
+  if (clock !== undefined && typeof clock?.now !== 'function') {
+    place.at('clock').report('must be a clock, such as the result of createFakeClock()');
+  }
   if (baseUrl !== undefined && !parseHttpUrl(baseUrl)) {
     place.at('baseUrl').report('must be a whole URL, such as https://api.example.test/v1');
   }
@@ -136,22 +141,23 @@ function addressOf(
 ): Address {
   const { baseURL = '', auth } = provider.spec;
   const declared = parseHttpUrl(renderWithParams(baseURL));
-  const basePath = simulation.spec.basePath ?? '/';
+  const basePath = simulation.spec.basePath ?? declared?.pathname ?? '/';
   const url = new URL(
     baseUrl ?? (declared?.origin ?? `http://${provider.metadata.name}.test`) + basePath,
   );
   const { origin } = url;
   const prefix = withoutTrailingSlash(url.pathname);
+  const answersAtRoot = prefix !== '' && (baseUrl ?? simulation.spec.basePath) === undefined;
+  const base = { origin, prefix, answersAtRoot };
 
   const token =
     auth?.oauth2ClientCredentials && defaultTokenEndpoint(auth.oauth2ClientCredentials.tokenURL);
-  if (!token) return { origin, prefix, tokenUrl: undefined, foreignTokenUrl: undefined };
+  if (!token) return { ...base, tokenUrl: undefined, foreignTokenUrl: undefined };
   const foreignTokenUrl =
     token.origin && token.origin !== origin ? token.origin + token.path : undefined;
   const movesWithBase = token.origin === declared?.origin;
   return {
-    origin,
-    prefix,
+    ...base,
     foreignTokenUrl,
     tokenUrl: (!movesWithBase && foreignTokenUrl) || origin + token.path,
   };

@@ -42,6 +42,7 @@ export class World {
   readonly verdict: Verdict;
   readonly redact: (text: string) => string;
   phase!: Phase;
+  latestTime = -Infinity;
   private readonly inventory: Inventory;
   private date = { second: NaN, text: '' };
 
@@ -84,7 +85,7 @@ export class World {
 
   /** Applies each step that has started or ended since the last call, at its own time. Gives the time. */
   catchUp(): number {
-    const now = this.setup.clock.now();
+    const now = (this.latestTime = this.setup.clock.now());
     for (let phase; (phase = this.timeline.nextPhase(now));) {
       this.phase = phase;
       if (phase.expiresTokens) this.accessTokens.expireAll();
@@ -147,11 +148,10 @@ export class World {
 
   /** The route `/` also answers at the bare base path. */
   private pathsOf(target: Target): { method: string; path: string; target: Target }[] {
-    const { prefix } = this.setup.address;
-    const paths =
-      target.fullPath === `${prefix}/` && prefix !== ''
-        ? [target.fullPath, prefix]
-        : [target.fullPath];
+    const { prefix, answersAtRoot } = this.setup.address;
+    const paths = [target.fullPath];
+    if (target.fullPath === `${prefix}/` && prefix !== '') paths.push(prefix);
+    if (answersAtRoot) paths.push(target.path);
     return paths.map((path) => ({ method: target.method, path, target }));
   }
 }

@@ -12,14 +12,14 @@ import type { Finding } from '../verdict/finding';
 import { CATALOGUE, type SweepFault } from './catalogue';
 import { chooseSites, type Position } from './sites';
 
-export interface SweepOptions extends SimulatorOptions {
+export interface SweepOptions<Result = unknown> extends SimulatorOptions {
   /** The job under test. It builds a new client for this simulator, and returns its result. */
-  run: (sim: Simulator, clock: FakeClock) => unknown;
+  run: (sim: Simulator, clock: FakeClock) => Result | Promise<Result>;
   /** Only these faults, so that a fault added later cannot fail the test. */
   only?: readonly SweepFault[];
 }
 
-export interface SweepResult {
+export interface SweepResult<Result = unknown> {
   fault: SweepFault;
   /** Which request of the clean run it struck. */
   at: Position;
@@ -31,12 +31,12 @@ export interface SweepResult {
   /** Pass this to `createSimulator` to reproduce the run. */
   scenario: { steps: ScenarioStep[] };
   /** What the job returned, unless it threw or hung. */
-  result?: unknown;
+  result?: Result;
   /** What it threw, or what it was waiting for. */
   error?: unknown;
 }
 
-type Trial = Pick<SweepResult, 'findings' | 'result' | 'error'> & {
+type Trial<Result = unknown> = Pick<SweepResult<Result>, 'findings' | 'result' | 'error'> & {
   ending: 'returned' | 'threw' | 'hung';
 };
 
@@ -53,7 +53,11 @@ const RUN_LIMITS = { timerLimit: 200_000, patience: 200 };
  * console.log(formatSweep(results));
  * ```
  */
-export async function sweep({ run, only, ...options }: SweepOptions): Promise<SweepResult[]> {
+export async function sweep<Result>({
+  run,
+  only,
+  ...options
+}: SweepOptions<Result>): Promise<SweepResult<Result>[]> {
   if (typeof run !== 'function')
     throw new TapyrSimError(
       'sweep needs `run`: a function that does the job and returns its result',
@@ -73,7 +77,7 @@ export async function sweep({ run, only, ...options }: SweepOptions): Promise<Sw
   checkCleanRun(clean, sites.length);
 
   const maxRequests = options.maxRequests ?? 1000 + 10 * journal.length;
-  const results: SweepResult[] = [];
+  const results: SweepResult<Result>[] = [];
   for (const fault of faults) {
     for (const site of sites) {
       const step = CATALOGUE[fault](site, setup.contents);
@@ -91,6 +95,16 @@ export async function sweep({ run, only, ...options }: SweepOptions): Promise<Sw
       });
     }
   }
+
+  const outcomes = new Set(results.map(({ outcome }) => outcome));
+  if (outcomes.size === 0) {
+    throw new TapyrSimError(
+      `none of the faults (${faults.join(', ')}) can strike this job's requests`,
+    );
+  }
+  if (outcomes.has('different') && !outcomes.has('same')) {
+    checkRepeats(clean, await runTrial(run, start, cleanSteps, { ...setup, maxRequests }));
+  }
   return results;
 }
 
@@ -102,14 +116,15 @@ function faultsOf(only: readonly SweepFault[] | undefined): readonly SweepFault[
   return only ?? known;
 }
 
-async function runTrial(
-  run: SweepOptions['run'],
+async function runTrial<Result>(
+  run: SweepOptions<Result>['run'],
   start: Date | undefined,
   steps: ScenarioStep[],
   setup: Setup,
-): Promise<Trial> {
+): Promise<Trial<Result>> {
   const clock = createFakeClock({ start });
-  const sim = withDoors(new Core({ ...setup, clock, scenario: { name: 'sweep', steps } }));
+  const core = new Core({ ...setup, clock, scenario: { name: 'sweep', steps } });
+  const sim = withDoors(core);
   try {
     const result = await clock.run(() => run(sim, clock), { ...RUN_LIMITS, seed: setup.seed });
     return { ending: 'returned', result, findings: sim.findings() };
@@ -118,6 +133,9 @@ async function runTrial(
     const neverEnds =
       error instanceof StuckRunError || findings.some(({ rule }) => rule === 'request-ceiling');
     return { ending: neverEnds ? 'hung' : 'threw', error, findings };
+  } finally {
+    // A job that hangs never gets to close its own.
+    await Promise.all(Array.from(core.servers, (server) => server.close()));
   }
 }
 
@@ -137,4 +155,12 @@ function checkCleanRun({ ending, error, result }: Trial, siteCount: number): voi
       'the job returned nothing, so no run could differ: return its result from `run`',
     );
   }
+}
+
+function checkRepeats(clean: Trial, again: Trial): void {
+  if (isDeepStrictEqual(again.result, clean.result)) return;
+  throw new TapyrSimError(
+    "the job's result changes from run to run without any fault: at the start of `run`, " +
+      'reset what the client or a response function remembers',
+  );
 }

@@ -52,6 +52,13 @@ export function filterFindings(
   return findings.filter(({ rule }) => (only?.includes(rule) ?? true) && !ignore.includes(rule));
 }
 
+/** A client that waits on another clock than the simulator's seems never to wait. */
+export function withClockHint(finding: Finding): Finding {
+  if (finding.rule !== 'early-retry' && finding.rule !== 'no-backoff') return finding;
+  const hint = "The simulator's clock never moved: if the client did wait, run it in clock.run().";
+  return { ...finding, message: `${finding.message} ${hint}` };
+}
+
 export function formatEntry({
   id,
   time,

@@ -47,12 +47,15 @@ export async function listen(core: Core, options: ListenOptions): Promise<Simula
   server.on('request', (request, response) => door.accept(request, response));
 
   function close(): Promise<void> {
+    core.servers.delete(listening);
     return new Promise((resolve) => {
       server.close(() => resolve());
       server.closeAllConnections();
     });
   }
-  return { url, baseUrl: url + core.setup.address.prefix, close };
+  const listening = { url, baseUrl: url + core.setup.address.prefix, close };
+  core.servers.add(listening);
+  return listening;
 }
 
 function fakeClockOf({ setup: { clock } }: Core): FakeClock {

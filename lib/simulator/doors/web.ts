@@ -14,6 +14,8 @@ export interface WebRequest {
   /** Undefined when it is past the limit. */
   body: string | undefined;
   signal: AbortSignal | undefined;
+  /** Kept for as long as the answer takes, since its signal stops working once it is collected. */
+  source?: Request;
 }
 
 export function headersOf(headers: Headers): Record<string, string> {
@@ -29,7 +31,7 @@ export async function readRequest(
   const { method, signal } = request;
   const read = request.body && (await readCapped(request.body, BOUNDS.requestBodyBytes));
   const body = read?.truncated ? undefined : (read?.bytes.toString() ?? '');
-  return { url, method, headers: headersOf(request.headers), body, signal };
+  return { url, method, headers: headersOf(request.headers), body, signal, source: request };
 }
 
 export function connectionReset(message: string): TypeError {
@@ -40,10 +42,8 @@ export function connectionReset(message: string): TypeError {
 }
 
 /** Resolves to undefined for a dropped connection, and rejects as fetch does when the signal aborts. */
-export async function respond(
-  core: Core,
-  { url, method, headers, body, signal }: WebRequest,
-): Promise<Response | undefined> {
+export async function respond(core: Core, web: WebRequest): Promise<Response | undefined> {
+  const { url, method, headers, body, signal } = web;
   signal?.throwIfAborted();
   const request = {
     method,
@@ -57,24 +57,33 @@ export async function respond(
 
   // Bad news takes a real turn. Requests that the client has already started arrive meanwhile, and
   // are known to be innocent; and a client that retries in a tight loop cannot freeze the process.
-  if (!delivery.isRoutine) await nextTurn();
+  if (!delivery.isRoutine) await letOthersArrive(core);
   delivery.delivered();
   signal?.throwIfAborted();
-  return delivery.reply && toResponse(core, request, delivery, signal);
+  return delivery.reply && toResponse(core, request, delivery, web);
+}
+
+/**
+ * A test runner that advances its fake timers waits for no real turn, and would be past a client's
+ * next timer before that is set. Under one, only every hundredth request takes a real turn.
+ */
+async function letOthersArrive({ world }: Core): Promise<void> {
+  if (!('clock' in setTimeout) || world.totals.requests % 100 === 0) return nextTurn();
+  for (let tick = 0; tick < 100; tick++) await Promise.resolve();
 }
 
 function toResponse(
   core: Core,
   request: PlainRequest,
   delivery: Delivery,
-  signal?: AbortSignal,
+  web: WebRequest,
 ): Response {
   const reply = delivery.reply!;
   const { status, headers } = reply;
   const init = { status, statusText: STATUS_CODES[status], headers };
   if (request.method === 'HEAD' || forbidsBody(status)) return new Response(null, init);
   if (!delivery.interruption) return new Response(reply.body, init);
-  return new Response(interruptedBody(core, request, reply, delivery.interruption, signal), init);
+  return new Response(interruptedBody(core, request, reply, delivery.interruption, web), init);
 }
 
 function interruptedBody(
@@ -82,12 +91,12 @@ function interruptedBody(
   request: PlainRequest,
   reply: PlainReply,
   interruption: Interruption,
-  signal: AbortSignal | undefined,
+  web: WebRequest,
 ): ReadableStream<Uint8Array> {
   const bytes = new TextEncoder().encode(reply.body);
   reply.headers['content-length'] = String(bytes.length);
   const cancellation = new AbortController();
-  const stop = signal ? AbortSignal.any([signal, cancellation.signal]) : cancellation.signal;
+  const stop = AbortSignal.any([cancellation.signal, ...(web.signal ? [web.signal] : [])]);
 
   return new ReadableStream({
     start: (stream) => stream.enqueue(bytes.subarray(0, interruption.afterBytes)),
@@ -97,7 +106,8 @@ function interruptedBody(
         await nextTurn();
         throw connectionReset('terminated');
       }
-      await core.stall(interruption, request, stop);
+      core.stalled.add(web);
+      await core.stall(interruption, request, stop).finally(() => core.stalled.delete(web));
       stream.enqueue(bytes.subarray(interruption.afterBytes));
       stream.close();
     },

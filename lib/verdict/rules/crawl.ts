@@ -1,4 +1,5 @@
 import { follows, type Moment, type PageMark } from '../exchange';
+import { LONGEST_PAUSE_MS } from './rule';
 
 /** Items from `start` up to `end` that the client received. */
 interface Stretch {
@@ -6,6 +7,8 @@ interface Stretch {
   end: number;
   /** The request for its first page. */
   opener: Moment;
+  /** The last request to be sent for it. */
+  closer: Moment;
 }
 
 export interface Hole {
@@ -17,12 +20,14 @@ export interface Hole {
 }
 
 const MOST_TRACKED = 64;
+const LONGEST_RETRY_MS = 120_000;
 
 /** One pass of a client through one list. */
 export class Crawl {
   total: number | undefined;
   reachedEnd = false;
   private linksToLast = false;
+  private latestStart: number | undefined;
   /** Sorted, and apart from each other. */
   private stretches: Stretch[] = [];
   private readonly failures = new Map<number, Moment>();
@@ -45,22 +50,34 @@ export class Crawl {
   ): readonly Moment[] {
     const isPastEnd = start >= page.total && this.reachedEnd;
     const wasInvited = this.takeInvitation(start);
-    if (!isPastEnd && (wasInvited || !this.covers(start))) {
+    const makesUpForFailure = this.failures.delete(start) && start !== this.latestStart;
+    if (moment.entry.time - this.latest.answeredAt > LONGEST_PAUSE_MS) this.repeats = [];
+    if (!isPastEnd && (wasInvited || makesUpForFailure || !this.covers(start))) {
       this.repeats = [];
       this.invite(page.end, start);
     } else if (follows(this.repeats.at(-1) ?? this.latest, moment)) {
       this.repeats = [...this.repeats.slice(-MOST_TRACKED), moment];
-    } else if (start === 0) {
-      this.invite(page.end, start);
+    } else {
+      // A loop asks for one page after another, and these were asked for together.
+      this.repeats = [];
+      if (start === 0) this.invite(page.end, start);
     }
 
     if (page.end > start && this.stretches.length < MOST_TRACKED)
-      this.cover({ start, end: page.end, opener: moment });
+      this.cover({ start, end: page.end, opener: moment, closer: moment });
+    this.latestStart = start;
     this.total = page.total;
     this.linksToLast = page.linksToLast;
     this.reachedEnd ||= page.end >= page.total;
     this.latest = moment;
     return this.repeats;
+  }
+
+  /** Whether this page failed a moment ago, and has not arrived since. */
+  isRetry(start: number, moment: Moment): boolean {
+    return (
+      this.failures.has(start) && moment.entry.time - this.latest.answeredAt <= LONGEST_RETRY_MS
+    );
   }
 
   covers(offset: number): boolean {
@@ -71,14 +88,17 @@ export class Crawl {
   hole(): Hole | undefined {
     for (const [start, failure] of this.failures) {
       const next = this.stretches.find((stretch) => stretch.start > start);
+      // Pages that were already on their way show nothing: the client may yet fail as a whole.
       const wentOn =
-        next && (next.opener.entry.id > failure.entry.id || this.stretches[0] !== next);
+        next &&
+        this.stretches.some((one) => one.start > start && one.closer.entry.id > failure.latestId);
       if (wentOn && !this.covers(start))
         return { start, end: next.start, failure, beyond: next.opener };
     }
     const [first, second] = this.stretches;
-    if (first?.start !== 0 || !second) return undefined;
-    const jumpedToLast = this.linksToLast && second.end === this.total;
+    if (first?.start !== 0 || !second || this.failures.has(first.end)) return undefined;
+    // By the link to it, or after asking for one item to learn the total.
+    const jumpedToLast = (this.linksToLast || first.end === 1) && second.end === this.total;
     return jumpedToLast
       ? undefined
       : { start: first.end, end: second.start, failure: undefined, beyond: second.opener };
@@ -102,6 +122,10 @@ export class Crawl {
     const after = this.stretches.filter(({ start }) => start > added.end);
     const touched = this.stretches.slice(before.length, this.stretches.length - after.length);
     const first = touched[0] && touched[0].start <= added.start ? touched[0] : added;
+    first.closer = touched.reduce(
+      (last, { closer }) => (closer.entry.id > last.entry.id ? closer : last),
+      added.closer,
+    );
     first.end = Math.max(added.end, touched.at(-1)?.end ?? 0);
     this.stretches = [...before, first, ...after];
   }

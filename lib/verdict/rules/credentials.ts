@@ -53,10 +53,16 @@ const STAMPEDE_MS = 10_000;
 abstract class GrantWatcher implements Watcher {
   private readonly grants = createMemory<Moment[]>();
 
-  observe({ moment, grant, caller = '' }: Exchange): Breach | undefined {
-    if (!grant) return undefined;
-    const grants = [...(this.grants.get(caller) ?? []), moment].slice(-TOO_MANY_TOKENS);
-    this.grants.set(caller, grants);
+  observe({ moment, grant, caller, request }: Exchange): Breach | undefined {
+    if (!grant || moment.entry.outcome !== 'served') return undefined;
+    // Tokens for different uses cannot stand in for each other.
+    const form = new URLSearchParams(request.body);
+    const key = JSON.stringify([
+      caller,
+      ...['scope', 'audience', 'resource'].map((field) => form.get(field)),
+    ]);
+    const grants = [...(this.grants.get(key) ?? []), moment].slice(-TOO_MANY_TOKENS);
+    this.grants.set(key, grants);
     const holdsTooMany = grants.length === TOO_MANY_TOKENS && grant.validTokens >= TOO_MANY_TOKENS;
     return holdsTooMany ? this.judge(grants, grant) : undefined;
   }

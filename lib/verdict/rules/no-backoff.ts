@@ -1,5 +1,5 @@
 import { type Exchange, follows, identityOf, type Moment, nameOf, type Outcome } from '../exchange';
-import { type Breach, createMemory, formatSeconds, type Watcher } from './rule';
+import { type Breach, createMemory, formatSeconds, LONGEST_PAUSE_MS, type Watcher } from './rule';
 
 const FAILURES = new Set<Outcome>([
   'rate_limited',
@@ -7,13 +7,15 @@ const FAILURES = new Set<Outcome>([
   'fixture_error',
   'dropped',
   'cut',
+  'aborted',
 ]);
 
-/** A longer pause is a poller's next round, and no retry. */
-const LONGEST_PAUSE_MS = 10_000;
 /** Pauses this short show the fault sooner. Longer ones need more attempts to be told from jitter. */
 const TIGHT = { pauseMs: 100, attempts: 5 };
 const STEADY = { growth: 1.25, attempts: 8 };
+
+/** What a real clock adds to a pause that was not meant to be one. */
+const NOISE_MS = 20;
 
 interface Streak {
   attempts: Moment[];
@@ -27,7 +29,7 @@ export class NoBackoff implements Watcher {
 
   observe(exchange: Exchange): Breach | undefined {
     const { moment, announced } = exchange;
-    if (!FAILURES.has(moment.entry.outcome)) {
+    if (!hasFailed(exchange)) {
       const mayEndStreak = moment.entry.time - this.latestFailureAt <= LONGEST_PAUSE_MS;
       if (mayEndStreak) this.streaks.delete(identityOf(exchange));
       return undefined;
@@ -53,16 +55,28 @@ export class NoBackoff implements Watcher {
   }
 }
 
+/** A credential that is refused has a rule of its own. */
+function hasFailed({ moment: { entry }, credential }: Exchange): boolean {
+  const { outcome, status = 0 } = entry;
+  if (outcome === 'auth_failed') return credential === undefined;
+  return FAILURES.has(outcome) || status >= 500 || status === 429;
+}
+
 function judge(attempts: Moment[]): Breach | undefined {
   const pauses = attempts
     .slice(1)
     .map((attempt, index) => attempt.entry.time - attempts[index]!.answeredAt);
   const longest = Math.max(...pauses);
-  const isTight = attempts.length === TIGHT.attempts && longest <= TIGHT.pauseMs;
+  const [first = 0, second = 0] = pauses;
+  const isTight =
+    attempts.length === TIGHT.attempts &&
+    longest <= TIGHT.pauseMs &&
+    !doubles(first, pauses.at(-1)!);
   const isSteady =
     attempts.length === STEADY.attempts &&
     longest > TIGHT.pauseMs &&
-    longest <= STEADY.growth * Math.max(pauses[0]!, pauses[1]!);
+    longest <= STEADY.growth * Math.max(first, second) &&
+    !doubles(first, second);
   if (!isTight && !isSteady) return undefined;
 
   const subject = nameOf(attempts[0]!.entry);
@@ -74,4 +88,8 @@ function judge(attempts: Moment[]): Breach | undefined {
       `${formatSeconds(longest)} that did not grow. Double the pause after each failure.`,
     evidence: attempts,
   };
+}
+
+function doubles(earlierMs: number, laterMs: number): boolean {
+  return laterMs >= 2 * earlierMs && laterMs - earlierMs > NOISE_MS;
 }

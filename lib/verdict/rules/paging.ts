@@ -54,6 +54,7 @@ function startsAnew(crawl: Crawl, { start, received }: PageMark, moment: Moment)
   if (listChanged) return true;
   if (start !== 0 || !follows(crawl.latest, moment)) return false;
   if (!crawl.covers(0)) return crawl.total === 0;
+  if (crawl.isRetry(0, moment)) return false;
   const hadFailed = crawl.latest.entry.outcome !== 'served';
   return (
     crawl.reachedEnd || hadFailed || moment.entry.time - crawl.latest.answeredAt >= NEW_ROUND_MS

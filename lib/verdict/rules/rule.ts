@@ -17,6 +17,9 @@ export interface Watcher {
   openBreaches?(): Breach[];
 }
 
+/** A longer pause is a poller's next round, and no retry or loop. */
+export const LONGEST_PAUSE_MS = 10_000;
+
 const MOST_REMEMBERED = 4096;
 
 /** Forgets the least recently used. With `maxSize` in place of `max`, it allocates as it fills. */
