@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import Ajv from 'ajv';
 import { parse } from 'yaml';
 import { runCommand, startServing } from '../support/command-line';
-import { folderWith } from '../support/package-folder';
+import { folderWith, packageFiles } from '../support/package-folder';
 import { bearer } from '../support/simulate';
 
 test('provider init writes a package that runs, is listed and passes the lint', async () => {
@@ -17,6 +17,13 @@ test('provider init writes a package that runs, is listed and passes the lint', 
     /^meraki-dashboard .*\nmy-api +0.1.0 +bearer +default, quota-tight, bad-day$/m,
   );
   expect(await runCommand('provider', 'lint', folder)).toMatchObject({ code: 0, stderr: '' });
+});
+
+test('provider lint passes a package that is only a simulator', async () => {
+  expect(await runCommand('provider', 'lint', folderWith(packageFiles()))).toMatchObject({
+    code: 0,
+    stdout: 'shop: ok. Job templates: 0. Dashboards: 0. No contract test.\n',
+  });
 });
 
 test('provider init overwrites nothing', async () => {

@@ -2,9 +2,12 @@ import type { Command } from 'commander';
 import { formatTable } from '../core/table';
 import { listProviders, openProvider } from '../documents/catalog';
 import { scenarioNames } from '../scenario/select-scenario';
+import { resolveSetup } from '../simulator/setup';
+import { World } from '../simulator/world';
 import { authPluginOption, providerPathOption } from './arguments';
 import { importAuthPlugins } from './auth-plugins';
 import { shellWord } from './curl-line';
+import { warnOfIdleLimits } from './idle-limits';
 
 export function addProviderCommand(program: Command): void {
   const provider = program
@@ -49,21 +52,24 @@ export function addProviderCommand(program: Command): void {
     .argument('<dir>', 'the package folder')
     .option('--update', 'write tests/expected.prom, in place of comparing with it')
     .addOption(authPluginOption())
-    .action(
-      async (
-        directory: string,
-        { update, authPlugin }: { update?: boolean; authPlugin?: string[] },
-      ) => {
-        const { lintProvider } = await import('../contract/lint');
-        const summary = await lintProvider(directory, {
-          update,
-          authPlugins: await importAuthPlugins(authPlugin),
-        });
-        const { templates, dashboards, series } = summary;
-        const verb = update ? 'written to' : 'as in';
-        console.log(
-          `${summary.provider}: ok. Job templates: ${templates}. Dashboards: ${dashboards}. Series ${verb} tests/expected.prom: ${series}.`,
-        );
-      },
-    );
+    .action(lint);
+}
+
+async function lint(
+  directory: string,
+  { update, authPlugin }: { update?: boolean; authPlugin?: string[] },
+): Promise<void> {
+  const { lintProvider } = await import('../contract/lint');
+  const authPlugins = await importAuthPlugins(authPlugin);
+  const { provider, templates, dashboards, series } = await lintProvider(directory, {
+    update,
+    authPlugins,
+  });
+  warnOfIdleLimits(new World(resolveSetup({ provider: directory, authPlugins })));
+
+  const counts = `Job templates: ${templates}. Dashboards: ${dashboards}.`;
+  const contract = `Series ${update ? 'written to' : 'as in'} tests/expected.prom: ${series}.`;
+  console.log(
+    `${provider}: ok. ${counts} ${templates + series > 0 ? contract : 'No contract test.'}`,
+  );
 }

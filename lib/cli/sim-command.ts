@@ -9,7 +9,6 @@ import { listProviders } from '../documents/catalog';
 import { createFakeClock } from '../fake-clock/fake-clock';
 import { Core } from '../simulator/core';
 import { listen, type SimulatorServer } from '../simulator/doors/server';
-import { idleLimitWarnings } from '../simulator/idle-limits';
 import { resolveSetup } from '../simulator/setup';
 import type { JournalEntry } from '../verdict/exchange';
 import { formatEntry, formatFindings } from '../verdict/finding';
@@ -24,6 +23,7 @@ import {
 } from './arguments';
 import { importAuthPlugins } from './auth-plugins';
 import { curlLines } from './curl-line';
+import { warnOfIdleLimits } from './idle-limits';
 import { assignPortOffsets } from './port-offsets';
 
 interface SimFlags {
@@ -91,9 +91,7 @@ export function addSimCommand(program: Command): void {
 async function serve(flags: SimFlags): Promise<void> {
   checkFlags(flags);
   const cores = await createCores(flags);
-  for (const warning of cores.flatMap(({ world }) => idleLimitWarnings(world))) {
-    console.error(`warning: ${warning}`);
-  }
+  for (const { world } of cores) warnOfIdleLimits(world);
   const addresses = addressesOf(cores, flags);
   const stopped = new Promise((resolve) =>
     process.once('SIGINT', resolve).once('SIGTERM', resolve),

@@ -4,7 +4,7 @@ import type { AuthPlugin } from '../auth/scheme';
 import { compileClientDocuments } from '../collector/config/providers';
 import { messageOf } from '../core/errors';
 import { variablesOf } from '../core/path-template';
-import { isFile, readTextFile } from '../core/text-file';
+import { isDirectory, isFile, readTextFile } from '../core/text-file';
 import { findProvider } from '../documents/catalog';
 import type { RouteResponse } from '../documents/kinds/simulation';
 import { DocumentError, type Problem, throwProblems } from '../documents/problems';
@@ -29,7 +29,7 @@ export interface LintSummary {
   provider: string;
   templates: number;
   dashboards: number;
-  /** How many series the contract run gave. */
+  /** How many series the contract run gave. A package with no job templates and no `tests/` has none. */
   series: number;
 }
 
@@ -61,6 +61,14 @@ export async function lintProvider(
   const dashboards = checkDashboards(join(directory, 'dashboards'), metrics, problems);
   throwProblems(problems);
 
+  const summary = {
+    provider: contents!.provider.metadata.name,
+    templates: client.templates.length,
+    dashboards,
+  };
+  const isSimulatorOnly = summary.templates === 0 && !isDirectory(join(directory, 'tests'));
+  if (isSimulatorOnly) return { ...summary, series: 0 };
+
   const samples = await runContract(
     /[\\/]/.test(directory) ? directory : resolve(directory),
     contents!,
@@ -69,12 +77,7 @@ export async function lintProvider(
   const expectedFile = join(directory, 'tests', 'expected.prom');
   if (options.update) writeFileSync(expectedFile, formatExposition(samples));
   else compare(expectedFile, formatExposition(samples));
-  return {
-    provider: contents!.provider.metadata.name,
-    templates: client.templates.length,
-    dashboards,
-    series: samples.length,
-  };
+  return { ...summary, series: samples.length };
 }
 
 function loadOrReport(directory: string, problems: Problem[]): ProviderPackage | undefined {

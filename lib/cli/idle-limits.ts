@@ -1,0 +1,23 @@
+import { appliesTo, compileScope, type Endpoint } from '../budget/selection';
+import { variablesOf } from '../core/path-template';
+import type { Limit } from '../documents/kinds/provider';
+import type { World } from '../simulator/world';
+
+function canMeet(limit: Limit, endpoint: Endpoint): boolean {
+  const vars = Object.fromEntries(variablesOf(endpoint.path).map((name) => [name, '']));
+  const anyone = { provider: '', account: '', target: '', credential: '', vars };
+  return appliesTo(limit, endpoint) && compileScope(limit, endpoint)(anyone) !== undefined;
+}
+
+/**
+ * A limit that no request can meet usually has a misspelt variable or glob. It is no error, since a
+ * provider may declare limits for routes that are not simulated.
+ */
+export function warnOfIdleLimits({ budget, targets }: World): void {
+  for (const { limit } of budget.meters.values()) {
+    if (targets.some((target) => canMeet(limit, target))) continue;
+    console.error(
+      `warning: the limit "${limit.name}" applies to no route; check its scope and appliesTo`,
+    );
+  }
+}
