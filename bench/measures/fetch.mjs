@@ -16,20 +16,22 @@ dispatcher.disableNetConnect();
 dispatcher.get(sim.baseUrl).intercept({ path: PATH }).reply(200, BODY, { headers }).persist();
 
 const server = setupServer(http.get(url, () => new Response(BODY, { headers })));
-server.listen({ onUnhandledRequest: 'error' });
 
 const mock = fetchMock.createInstance().get(url, { body: BODY, headers });
 
 const results = await interleave(15, {
   'sim.fetch': () => rateOf((call) => sim.fetch(urls[call % urls.length], INIT).then(bodyOf)),
   MockAgent: () => rateOf(() => undiciFetch(url, { ...INIT, dispatcher }).then(bodyOf)),
-  msw: () => rateOf(() => fetch(url, INIT).then(bodyOf)),
+  // Only for its own turn, since msw wraps the global Response and slows whoever uses that.
+  msw: () => {
+    server.listen({ onUnhandledRequest: 'error' });
+    return rateOf(() => fetch(url, INIT).then(bodyOf)).finally(() => server.close());
+  },
   'fetch-mock': () => {
     mock.clearHistory();
     return rateOf(() => mock.fetchHandler(url, INIT).then(bodyOf));
   },
 });
-server.close();
 
 console.log(
   JSON.stringify([

@@ -25,6 +25,6 @@ export function encodeJson(value: unknown): string {
       return `{${members.join(',')}}`;
     }
     default:
-      return String((value as object).valueOf());
+      return String((value as number | boolean).valueOf());
   }
 }
