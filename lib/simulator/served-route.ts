@@ -54,6 +54,8 @@ export class ServedRoute {
   private readonly sources = new Map<string | undefined, Source>();
   /** Each render is taken apart once, however many pages are cut from it. */
   private readonly parts = new WeakMap<RenderedDocument, { envelope: Envelope; list?: JsonList }>();
+  /** The entries of a per-item page are one array for as long as they are cached. */
+  private readonly joined = new WeakMap<string[], string>();
 
   constructor(
     readonly route: Route,
@@ -89,9 +91,18 @@ export class ServedRoute {
     if (page instanceof BadPageRequest) return page;
 
     const entries = page?.entries ?? list.slice(0, list.length);
-    reply.body = envelope.fill([`[${entries.join(',')}]`, ...(page?.facts() ?? [])]);
+    reply.body = envelope.fill([
+      source.items ? this.joinOnce(entries) : toJsonList(entries),
+      ...(page?.facts() ?? []),
+    ]);
     page?.addHeadersTo(reply.headers);
     return { reply, page };
+  }
+
+  private joinOnce(entries: string[]): string {
+    let json = this.joined.get(entries);
+    if (json === undefined) this.joined.set(entries, (json = toJsonList(entries)));
+    return json;
   }
 
   private takeApart(
@@ -132,6 +143,10 @@ export class ServedRoute {
       isTemplatePath(path) || (template !== undefined && !isTemplatePath(template));
     return isTemplate ? { template: path } : { file: path };
   }
+}
+
+function toJsonList(entries: string[]): string {
+  return `[${entries.join(',')}]`;
 }
 
 function listIn(json: string, itemsField: string, fixtureName: string): JsonList {

@@ -3,11 +3,11 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { BOUNDS } from '../../core/bounds';
 import { messageOf } from '../../core/errors';
-import { forbidsBody, jsonReply, type PlainReply, type PlainRequest } from '../../core/http';
-import { realElapsedMs } from '../../core/real-time';
+import { jsonReply, type PlainRequest } from '../../core/http';
+import { nextTurn, realElapsedMs } from '../../core/real-time';
 import { type FakeClock, SteppedClock } from '../../fake-clock/fake-clock';
-import type { Interruption } from '../call';
 import { type Core, type Delivery, tooLarge } from '../core';
+import { plainRequestOf, send } from './wire';
 
 interface Connection {
   id: number;
@@ -15,14 +15,19 @@ interface Connection {
   signal: AbortSignal;
 }
 
-const HOST = /^([\w.-]+|\[[\da-f:.]+\])(:\d+)?$/i;
-/** A target that the URL parser, a tenth of a request's cost, would leave as it is. */
-const PLAIN_TARGET = /^(\/[\w/~-]*)(\?[^#]*)?$/;
+interface Arrival {
+  request: PlainRequest;
+  response: ServerResponse;
+  connection: Connection;
+}
+
+const BAD_URL = { error: 'bad_request', message: 'The URL is malformed.' };
 
 /** Carries node:http requests to the core, and its replies back. */
 export class SocketDoor {
   private readonly connections = new WeakMap<Socket, Connection>();
   private connectionCount = 0;
+  private readonly arrivals: Arrival[] = [];
 
   constructor(
     private readonly core: Core,
@@ -33,8 +38,9 @@ export class SocketDoor {
   accept(message: IncomingMessage, response: ServerResponse): void {
     const { headers } = message;
     if (headers['content-length'] === undefined && headers['transfer-encoding'] === undefined) {
-      return this.answer(message, response, '');
+      return this.enqueue(message, response, '');
     }
+
     const chunks: Buffer[] = [];
     let size = 0;
     message.on('data', (chunk: Buffer) => {
@@ -43,76 +49,70 @@ export class SocketDoor {
       else if (!response.headersSent) send(response, tooLarge().reply!);
     });
     message.on('end', () => {
-      if (!response.headersSent) this.answer(message, response, Buffer.concat(chunks).toString());
+      if (!response.headersSent) this.enqueue(message, response, Buffer.concat(chunks).toString());
     });
   }
 
-  private answer(message: IncomingMessage, response: ServerResponse, body: string): void {
-    const request = this.plainRequestOf(message, body);
-    if (!request)
-      return send(
-        response,
-        jsonReply(400, { error: 'bad_request', message: 'The URL is malformed.' }),
-      );
+  private enqueue(message: IncomingMessage, response: ServerResponse, body: string): void {
+    const request = plainRequestOf(message, body, this.ownUrl);
+    if (!request) return send(response, jsonReply(400, BAD_URL));
+    this.arrivals.push({ request, response, connection: this.connectionOf(message.socket) });
+    if (this.arrivals.length === 1) void nextTurn().then(() => this.answerArrivals());
+  }
 
-    const connection = this.connectionOf(message.socket);
+  /**
+   * Decides on all the requests of one turn, and then sends all their answers. Under load that is
+   * half as fast again as going to the kernel after each, and they are known to have come together.
+   */
+  private answerArrivals(): void {
+    const arrivals = this.arrivals.splice(0);
     const arrivedAtMs = this.wireTime();
-    const deliver = (delivery: Delivery, answeredAtMs: number): void => {
-      delivery.delivered({ connection: connection.id, arrivedAtMs, answeredAtMs });
-      const { reply, interruption } = delivery;
-      if (!reply) message.socket.destroy();
-      else if (interruption)
-        this.sendInterrupted(response, reply, interruption, request, connection);
-      else send(response, reply);
-    };
+    const deliveries = arrivals.map((arrival) => this.receive(arrival));
 
+    arrivals.forEach((arrival, index) => {
+      const delivery = deliveries[index]!;
+      if ('reply' in delivery) return this.deliver(arrival, delivery, arrivedAtMs, arrivedAtMs);
+      delivery.then(
+        (late) => this.deliver(arrival, late, arrivedAtMs, this.wireTime()),
+        (error) => fail(arrival.response, error),
+      );
+    });
+  }
+
+  private receive({ request, connection }: Arrival): Delivery | Promise<Delivery> {
     try {
-      const delivery = this.core.receive(request, connection.signal, this.controlledClock);
-      if ('reply' in delivery) deliver(delivery, arrivedAtMs);
-      else
-        delivery
-          .then((late) => deliver(late, this.wireTime()))
-          .catch((error) => fail(response, error));
+      return this.core.receive(request, connection.signal, this.controlledClock);
+    } catch (error) {
+      return Promise.reject(error as Error);
+    }
+  }
+
+  private deliver(
+    arrival: Arrival,
+    delivery: Delivery,
+    arrivedAtMs: number,
+    answeredAtMs: number,
+  ): void {
+    const { response, connection } = arrival;
+    try {
+      delivery.delivered({ connection: connection.id, arrivedAtMs, answeredAtMs });
+      if (!delivery.reply) response.destroy();
+      else if (delivery.interruption) this.sendInterrupted(arrival, delivery);
+      else send(response, delivery.reply);
     } catch (error) {
       fail(response, error);
     }
   }
 
-  private plainRequestOf(
-    { method, url: target = '/', headers }: IncomingMessage,
-    body: string,
-  ): PlainRequest | undefined {
-    // Links must lead back here by the name that the client used.
-    const origin =
-      headers.host !== undefined && HOST.test(headers.host)
-        ? `http://${headers.host}`
-        : this.ownUrl;
-    const parts = splitTarget(target, origin);
-    if (!parts) return undefined;
-    const { path, query } = parts;
-    return {
-      method: method!,
-      origin,
-      path,
-      query,
-      headers: headers as PlainRequest['headers'],
-      body,
-    };
-  }
-
-  private sendInterrupted(
-    response: ServerResponse,
-    reply: PlainReply,
-    interruption: Interruption,
-    request: PlainRequest,
-    { signal }: Connection,
-  ): void {
-    const bytes = Buffer.from(reply.body);
-    response.writeHead(reply.status, { ...reply.headers, 'content-length': bytes.length });
+  private sendInterrupted({ request, response, connection }: Arrival, delivery: Delivery): void {
+    const { status, headers, body } = delivery.reply!;
+    const interruption = delivery.interruption!;
+    const bytes = Buffer.from(body);
+    response.writeHead(status, { ...headers, 'content-length': bytes.length });
     response.flushHeaders();
     response.write(bytes.subarray(0, interruption.afterBytes), () => {
       if (interruption.kind === 'cut') return void response.destroy();
-      this.core.stall(interruption, request, signal).then(
+      this.core.stall(interruption, request, connection.signal).then(
         () => response.end(bytes.subarray(interruption.afterBytes)),
         () => response.destroy(),
       );
@@ -137,24 +137,6 @@ export class SocketDoor {
     const { clock } = this.core.setup;
     return realElapsedMs() + (clock instanceof SteppedClock ? clock.now() : 0);
   }
-}
-
-function splitTarget(
-  target: string,
-  origin: string,
-): Pick<PlainRequest, 'path' | 'query'> | undefined {
-  const [, path, search] = PLAIN_TARGET.exec(target) ?? [];
-  if (path !== undefined) return { path, query: new URLSearchParams(search) };
-  const text = target.startsWith('/') ? origin + target : target;
-  if (!URL.canParse(text)) return undefined;
-  const url = new URL(text);
-  return { path: url.pathname, query: url.searchParams };
-}
-
-function send(response: ServerResponse, { status, headers, body }: PlainReply): void {
-  if (!forbidsBody(status)) headers['content-length'] = String(Buffer.byteLength(body));
-  response.writeHead(status, headers);
-  response.end(body);
 }
 
 /** The request ceiling, or an error in a plugin or a hook: the client is told, and the server lives on. */
