@@ -14,10 +14,10 @@ server.listen({ onUnhandledRequest: 'error' });
 
 function rateWith(handlers, urls) {
   server.resetHandlers(...handlers);
-  return rateOf((call) => fetch(urls[call % urls.length], INIT).then(bodyOf));
+  return rateOf((call) => fetch(urls[call % urls.length], INIT).then(bodyOf), 100);
 }
 
-const results = await interleave(25, {
+const results = await interleave(101, {
   'sim.handlers': () => rateWith(sim.handlers, urls),
   'a static msw handler': () => rateWith([staticHandler], [urls[0]]),
 });

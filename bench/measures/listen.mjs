@@ -16,11 +16,11 @@ async function contender(command, paths, warmUpMs = 2000) {
   const server = await launch(command, PATH);
   servers.push(server);
   await loadRate(server.port, paths, warmUpMs);
-  return () => loadRate(server.port, paths, 500);
+  return () => loadRate(server.port, paths, 150);
 }
 
 try {
-  const results = await interleave(15, {
+  const results = await interleave(51, {
     'sim.listen': await contender(ours(PROVIDER), PAGE_PATHS),
     'bare node:http': await contender(bare, [PATH]),
     Mockoon: await contender(mockoon(folder), [PATH]),
