@@ -257,3 +257,31 @@ test.each([
   expect(await json('/list?rest=2')).toEqual([2, 5, 8]);
   expect(await json('/list?rest=1&at=3')).toEqual([10]);
 });
+
+test('a page that is asked for again follows all that its filter and its items read', () => {
+  const filter = '{{ lt .item.index (len .request.headers.below) }}';
+  const fixtures = { 'thing.tmpl': '[{{ .item.index }}, {{ unix .now }}]' };
+  const simulation = { inventory: { sets: [{ name: 'things', count: 6 }] } };
+  const response = { items: { set: 'things', template: 'thing.tmpl', filter } };
+  const request = fc.record({
+    at: fc.constantFrom(0, 3),
+    unread: fc.nat(1),
+    below: fc.constantFrom(2, 5),
+    seconds: fc.constantFrom(0, 0, 0, 1),
+  });
+
+  return fc.assert(
+    fc.asyncProperty(fc.array(request, { minLength: 20 }), async (requests) => {
+      const { json, clock } = paged(OFFSET, undefined, response, { simulation, fixtures });
+      for (const { at, unread, below, seconds } of requests) {
+        await clock.advance(seconds * 1000);
+        const headers = { below: 'x'.repeat(below) };
+        const list = numbers(below).map((index) => [index, clock.now() / 1000]);
+        expect(await json(`/list?at=${at}&unread=${unread}`, { headers })).toEqual(
+          list.slice(at, at + 3),
+        );
+      }
+    }),
+    { seed: 12, numRuns: 20 },
+  );
+});

@@ -1,3 +1,4 @@
+import { fingerprint } from '../core/hash';
 import { JSON_TYPE, lowerCaseNames, type PlainReply } from '../core/http';
 import { getRawJson, splitJson } from '../core/raw-json';
 import type { PackageContents } from '../documents/checks/context';
@@ -13,6 +14,7 @@ import {
 import { FixtureError } from '../fixtures/fixture-error';
 import { ItemFixture } from '../fixtures/item-fixture';
 import type { Occasion } from '../fixtures/reads';
+import type { RenderCache } from '../fixtures/render-cache';
 import { isTemplatePath } from '../fixtures/templates';
 import { Envelope, splitPath } from '../pagination/envelope';
 import type { JsonList } from '../pagination/item-cursors';
@@ -20,6 +22,7 @@ import type { Page } from '../pagination/page';
 import { BadPageRequest, type PageRequest } from '../pagination/page-request';
 import { Pager } from '../pagination/pager';
 import { type PageStyle, pageStyleOf } from '../pagination/style';
+import type { PageMark } from '../verdict/exchange';
 
 export function styleOfRoute(
   route: Route,
@@ -34,6 +37,18 @@ interface Source {
   name: string;
   document: DocumentFixture;
   items?: ItemFixture;
+  /** Whether one URL gets one reply, for as long as the renders behind it hold. */
+  isReusable: boolean;
+}
+
+interface RouteServices extends FixtureServices {
+  replies: RenderCache;
+}
+
+/** Many requests may share one. */
+export interface RouteReply extends Readonly<PlainReply> {
+  readonly etag: string | undefined;
+  readonly page: Omit<PageMark, 'list'> | undefined;
 }
 
 export interface RouteCall {
@@ -48,19 +63,17 @@ export interface RouteCall {
 export class ServedRoute {
   readonly name: string;
   readonly pager: Pager | undefined;
-  readonly hasEtag: boolean;
+  private readonly hasEtag: boolean;
   private readonly response: RouteResponse;
   private readonly headers: Record<string, string>;
   private readonly sources = new Map<string | undefined, Source>();
   /** Each render is taken apart once, however many pages are cut from it. */
   private readonly parts = new WeakMap<RenderedDocument, { envelope: Envelope; list?: JsonList }>();
-  /** The entries of a per-item page are one array for as long as they are cached. */
-  private readonly joined = new WeakMap<string[], string>();
 
   constructor(
     readonly route: Route,
     contents: PackageContents,
-    private readonly services: FixtureServices,
+    private readonly services: RouteServices,
   ) {
     const style = styleOfRoute(route, contents);
     this.name = routeName(route);
@@ -71,19 +84,27 @@ export class ServedRoute {
   }
 
   /** Throws ObjectNotFound or FixtureError. */
-  serve({
-    occasion,
-    asked,
-    fixturePath,
-    oddity,
-  }: RouteCall): { reply: PlainReply; page?: Page } | BadPageRequest {
-    const source = this.sourceFor(fixturePath);
+  serve(call: RouteCall): RouteReply | BadPageRequest {
+    const source = this.sourceFor(call.fixturePath);
+    if (!source.isReusable || call.oddity) return this.compose(source, call);
+
+    const { origin, path, query } = call.occasion.request;
+    const url = `${origin}${path}?${query.toString()}`;
+    const kept = this.services.replies.render(source, url, call.occasion, () => {
+      const reply = this.compose(source, call);
+      return { reply, size: reply instanceof BadPageRequest ? 0 : reply.body.length };
+    });
+    return kept.reply;
+  }
+
+  private compose(
+    source: Source,
+    { occasion, asked, oddity }: RouteCall,
+  ): RouteReply | BadPageRequest {
     const document = source.document(occasion);
     const status = document.status ?? this.response.status ?? 200;
-    // Not a spread: V8 is several times slower to add properties to the copy that a spread makes.
-    const reply = { status, headers: Object.assign({}, this.headers), body: document.body };
     const isList = (this.pager ?? source.items) && (document.status === undefined || status < 300);
-    if (!isList) return { reply };
+    if (!isList) return this.replyOf(status, document.body);
 
     const { envelope, list = source.items!.listOn(occasion) } = this.takeApart(document, source);
     if (asked instanceof BadPageRequest) return asked;
@@ -91,18 +112,16 @@ export class ServedRoute {
     if (page instanceof BadPageRequest) return page;
 
     const entries = page?.entries ?? list.slice(0, list.length);
-    reply.body = envelope.fill([
-      source.items ? this.joinOnce(entries) : toJsonList(entries),
-      ...(page?.facts() ?? []),
-    ]);
-    page?.addHeadersTo(reply.headers);
-    return { reply, page };
+    const body = envelope.fill([`[${entries.join(',')}]`, ...(page?.facts() ?? [])]);
+    return this.replyOf(status, body, page);
   }
 
-  private joinOnce(entries: string[]): string {
-    let json = this.joined.get(entries);
-    if (json === undefined) this.joined.set(entries, (json = toJsonList(entries)));
-    return json;
+  private replyOf(status: number, body: string, page?: Page): RouteReply {
+    // Not a spread: V8 is several times slower to add properties to the copy that a spread makes.
+    const headers = Object.assign({}, this.headers);
+    page?.addHeadersTo(headers);
+    const etag = this.hasEtag && status === 200 ? `"${fingerprint(body)}"` : undefined;
+    return { status, headers, body, etag, page: page && markOf(page) };
   }
 
   private takeApart(
@@ -126,10 +145,12 @@ export class ServedRoute {
       const response = fixturePath === undefined ? this.response : this.replacedBy(fixturePath);
       const name = response.file ?? response.template ?? this.name;
       const isJson = /[/+]json\b/.test(this.headers['content-type']!);
+      const style = this.pager?.style;
       source = {
         name,
         document: documentFixture(response, { name, isJson }, this.services),
         items: response.items && new ItemFixture(response.items, this.services),
+        isReusable: !response.compute && !style?.inBody && !style?.positionHeader,
       };
       this.sources.set(fixturePath, source);
     }
@@ -145,8 +166,9 @@ export class ServedRoute {
   }
 }
 
-function toJsonList(entries: string[]): string {
-  return `[${entries.join(',')}]`;
+function markOf({ start, end, total, context }: Page): RouteReply['page'] {
+  const linksToLast = context.style.link?.relations.includes('last') ?? false;
+  return { start, received: { end, total, linksToLast } };
 }
 
 function listIn(json: string, itemsField: string, fixtureName: string): JsonList {

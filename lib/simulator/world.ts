@@ -128,9 +128,11 @@ export class World {
 
   private routeTargets(): Target[] {
     const { contents, address } = this.setup;
+    const replies = new RenderCache(this.inventory);
     const services = {
       templates: Templates.of(contents.files),
-      cache: new RenderCache(this.inventory),
+      cache: new RenderCache(this.inventory, replies),
+      replies,
     };
     return contents.simulation.spec.routes.map((route) => {
       const { method = 'GET', path } = route;

@@ -37,14 +37,14 @@ function exhaustLimits({ budget }: World, { phase, target, requester, now }: Cal
 
 function readLimits(world: World, call: Call): void {
   call.limitHeaders = world.limitHeaders.headersFor(call);
-  call.counters = call.claims
-    .filter(({ cost }) => cost > 0)
-    .map(({ meter: { limit }, scope, counter, waitMs }) => ({
-      limit: limit.name,
-      scope,
-      refused: waitMs > 0,
-      quotaLeft: limit.kind === 'quota' ? counter.read(call.now).remaining : undefined,
-    }));
+  const counters = [];
+  for (const { meter, scope, counter, cost, waitMs } of call.claims) {
+    if (cost === 0) continue;
+    const { name, kind } = meter.limit;
+    const quotaLeft = kind === 'quota' ? counter.read(call.now).remaining : undefined;
+    counters.push({ limit: name, scope, refused: waitMs > 0, quotaLeft });
+  }
+  call.counters = counters;
 }
 
 function refuse(world: World, call: Call, { meter: { limit }, waitMs }: Claim): PlainReply {

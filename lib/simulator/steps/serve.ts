@@ -1,12 +1,9 @@
 import { messageOf } from '../../core/errors';
-import { fingerprint } from '../../core/hash';
 import { jsonReply, type PlainReply } from '../../core/http';
 import type { PageOddity } from '../../documents/kinds/scenario';
 import { FixtureError } from '../../fixtures/fixture-error';
 import { ObjectNotFound } from '../../fixtures/helpers';
-import type { Page } from '../../pagination/page';
 import { BadPageRequest, type PageRequest } from '../../pagination/page-request';
-import type { PageMark } from '../../verdict/exchange';
 import type { Call } from '../call';
 import type { ServedRoute } from '../served-route';
 import type { World } from '../world';
@@ -49,9 +46,13 @@ export function serve(
     );
   }
 
-  const { reply, page } = served;
-  if (page) call.notes.page = markOfPage(call, page);
-  if (route.hasEtag && reply.status === 200) applyEtag(world, call, reply);
+  const { status, headers, body, etag, page } = served;
+  const reply = { status, headers: Object.assign({}, headers), body };
+  if (page) {
+    const list = listKeyOf(call, asked as PageRequest);
+    call.notes.page = { list, start: page.start, received: page.received };
+  }
+  if (etag !== undefined) applyEtag(world, call, reply, etag);
   return call.end(reply.status === 404 ? 'not_found' : 'served', reply);
 }
 
@@ -68,15 +69,9 @@ export function listKeyOf(call: Call, { filters }: PageRequest): string {
   return `${call.requester!.account} ${call.request.path}?${filters}`;
 }
 
-function markOfPage(call: Call, { start, end, total, context }: Page): PageMark {
-  const linksToLast = context.style.link?.relations.includes('last') ?? false;
-  return { list: listKeyOf(call, context.asked), start, received: { end, total, linksToLast } };
-}
-
-function applyEtag(world: World, call: Call, reply: PlainReply): void {
+function applyEtag(world: World, call: Call, reply: PlainReply, etag: string): void {
   const { method, headers } = call.request;
   if (method !== 'GET' && method !== 'HEAD') return;
-  const etag = `"${fingerprint(reply.body)}"`;
   reply.headers.etag = etag;
 
   const known = headers['if-none-match']?.split(',').map((tag) => tag.trim().replace(/^W\//, ''));
