@@ -33,6 +33,18 @@ const sharedValidators = {
   },
 };
 
+/** Many starts of the bin need neither, and even a module that is never run must be parsed. */
+const LARGE_LIBRARIES = ['yaml', 'nunjucks'];
+const separateLibraries = {
+  name: 'separate-libraries',
+  setup({ onResolve }) {
+    onResolve({ filter: new RegExp(`^(${LARGE_LIBRARIES.join('|')})$`) }, ({ path }) => ({
+      path: `./bin-${path}.cjs`,
+      external: true,
+    }));
+  },
+};
+
 const common = {
   bundle: true,
   platform: 'node',
@@ -80,13 +92,20 @@ for (const stale of readdirSync('dist').filter((name) => !/\.d\.[cm]ts$/.test(na
 
 await build({ ...library, outExtension: { '.js': '.mjs' }, banner: { js: COMMONJS_NAMES } });
 await buildCommonJs(library);
+
+// Finding its dependencies file by file would be a quarter of the bin's start, so it holds them.
+const bin = { ...common, external: ['chokidar'], minify: true };
 await buildCommonJs({
-  ...common,
+  ...bin,
   entryPoints: ['lib/cli/bin.ts'],
   chunkNames: 'bin-[name]-[hash]',
-  // Finding its dependencies file by file would be a quarter of the bin's start.
-  external: ['chokidar'],
-  minify: true,
+  plugins: [sharedValidators, separateLibraries],
+});
+await buildCommonJs({
+  ...bin,
+  entryPoints: Object.fromEntries(LARGE_LIBRARIES.map((name) => [`bin-${name}`, name])),
+  format: 'cjs',
+  splitting: false,
 });
 chmodSync('dist/bin.cjs', 0o755);
 
