@@ -63,6 +63,7 @@ const aliases = [...'abcdefg'].map((name, index) => {
 
 test.each([
   ['a tab', { provider: 'defaults:\n\ttimeout: 1s' }, 'indented with a tab'],
+  ['a no-break space', { provider: 'limits:\u00a0[]\ndefaults: {}' }, 'has a no-break space'],
   [
     'an unquoted number',
     { simulation: 'auth: { accept: { bearer: [123] } }\nroutes: []' },
@@ -129,6 +130,7 @@ test('a file that is not UTF-8 is told so', () => {
 
 test.each([
   ['a BOM', (text) => `\ufeff${text}`],
+  ['CR', (text) => text.replaceAll('\n', '\r')],
   ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
   ['trailing blank lines', (text) => `${text}\n\n  \n`],
 ])('files with %s serve what clean ones do', async (_, save) => {

@@ -44,7 +44,9 @@ function parseYaml(text: string, file: string, problems: Problem[]): Located<unk
   return documents.flatMap((document) => {
     const [error] = document.errors;
     if (error) {
-      problems.push({ file, ...positionOf(error.pos[0]), message: explain(error) });
+      const position = positionOf(error.pos[0]);
+      const line = text.split('\n')[position.line - 1] ?? '';
+      problems.push({ file, ...position, message: explain(error, line) });
       return [];
     }
     const place = new Place({
@@ -58,7 +60,8 @@ function parseYaml(text: string, file: string, problems: Problem[]): Located<unk
   });
 }
 
-function explain({ code, message }: YAMLError): string {
+function explain({ code, message }: YAMLError, line: string): string {
+  if (/(^\s*-?|:)\u00a0/.test(line)) return 'this line has a no-break space; type a plain one';
   if (code === 'TAB_AS_INDENT') return 'this line is indented with a tab; YAML takes spaces only';
   if (code === 'RESOURCE_EXHAUSTION') return TOO_DEEP;
   if (code === 'DUPLICATE_KEY') return 'this key is written twice; keep one';
