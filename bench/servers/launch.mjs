@@ -32,7 +32,8 @@ export async function launch(commandFor, path) {
   const port = await freePort();
   const [program, ...args] = commandFor(port);
   const start = performance.now();
-  const child = spawn(program, args, { stdio: 'ignore' });
+  // Settings such as NODE_EXTRA_CA_CERTS slow every start alike, which would flatter the ratio.
+  const child = spawn(program, args, { stdio: 'ignore', env: { PATH: process.env.PATH } });
   const exited = once(child, 'exit');
   const stop = () => (child.kill('SIGKILL'), exited);
 
