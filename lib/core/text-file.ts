@@ -10,14 +10,14 @@ const CAUSES: Record<string, string> = {
   ERR_ENCODING_INVALID_ENCODED_DATA: 'this is not UTF-8 text; save it as UTF-8',
 };
 
-/** Every file that users write is read here, so that a BOM or a kind of line end changes nothing downstream. */
+/** Every file that users write is read here, so that a BOM or CRLF changes nothing downstream. */
 export function readTextFile(path: string, maxBytes: number = BOUNDS.dataFileBytes): string {
   try {
     if (statSync(path).size > maxBytes) {
       throw new Error(`the file is over the size limit of ${formatMebibytes(maxBytes)}`);
     }
     const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
-    return text.replace(/\r\n?/g, '\n');
+    return text.replaceAll('\r\n', '\n');
   } catch (error) {
     const cause = CAUSES[codeOf(error) ?? ''] ?? messageOf(error);
     throw new TapyrSimError(`${path}: ${cause}`, { cause: error });

@@ -14,8 +14,11 @@ export function readYamlFile(
   problems: Problem[],
   options: { maxBytes?: number; rewrite?: (text: string) => string } = {},
 ): Located<unknown>[] {
-  const text = readOrReport(file, problems, options.maxBytes ?? BOUNDS.documentBytes);
-  return text === undefined ? [] : parseYaml(options.rewrite?.(text) ?? text, file, problems);
+  const read = readOrReport(file, problems, options.maxBytes ?? BOUNDS.documentBytes);
+  if (read === undefined) return [];
+  // YAML ends a line at a lone CR, and the parser does not.
+  const text = read.replaceAll('\r', '\n');
+  return parseYaml(options.rewrite?.(text) ?? text, file, problems);
 }
 
 export function readOrReport(
