@@ -117,8 +117,7 @@ export class ServedRoute {
   }
 
   private replyOf(status: number, body: string, page?: Page): RouteReply {
-    // Not a spread: V8 is several times slower to add properties to the copy that a spread makes.
-    const headers = Object.assign({}, this.headers);
+    const headers = { ...this.headers };
     page?.addHeadersTo(headers);
     const etag = this.hasEtag && status === 200 ? `"${fingerprint(body)}"` : undefined;
     return { status, headers, body, etag, page: page && markOf(page) };

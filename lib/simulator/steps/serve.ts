@@ -47,6 +47,7 @@ export function serve(
   }
 
   const { status, headers, body, etag, page } = served;
+  // Not a spread: V8 is several times slower to add properties to the copy that a spread makes.
   const reply = { status, headers: Object.assign({}, headers), body };
   if (page) {
     const list = listKeyOf(call, asked as PageRequest);
