@@ -5,7 +5,7 @@ import type { Login } from '../documents/kinds/simulation';
 import { basicCredentialOf, callerAt } from './authorization';
 import type { AuthScheme, SchemeServices } from './scheme';
 
-export const ANONYMOUS = 'anonymous';
+const ANONYMOUS = 'anonymous';
 
 export const openScheme: AuthScheme = {
   credentialOf: () => undefined,

@@ -6,7 +6,7 @@ export interface ListenAddress {
   port: number;
 }
 
-export const HIGHEST_PORT = 65_535;
+const HIGHEST_PORT = 65_535;
 
 export function parseAddress(text: string): ListenAddress {
   const match = /^(?:(?:\[([\da-f:.]+)\]|([^:[\]/]*)):)?(\d+)$/i.exec(text);

@@ -66,7 +66,7 @@ export function bodyParameters(request: PlainRequest): URLSearchParams {
   return parameters;
 }
 
-export function firstValues(parameters: URLSearchParams): Record<string, string> {
+function firstValues(parameters: URLSearchParams): Record<string, string> {
   const values = Object.create(null) as Record<string, string>;
   for (const [name, value] of parameters) values[name] ??= value;
   return values;

@@ -14,7 +14,7 @@ const BUILT_IN_FOLDER = join(PACKAGE_ROOT, 'providers');
 /** Built-in packages never change, so each is read once. A user's package is read every time. */
 const builtInPackages = new Map<string, ProviderPackage>();
 
-export function providerFileOf(directory: string): string | undefined {
+function providerFileOf(directory: string): string | undefined {
   return ['provider.yaml', 'provider.yml'].map((name) => join(directory, name)).find(isFile);
 }
 

@@ -24,7 +24,7 @@ export interface DocumentsByKind {
 
 export type Kind = keyof DocumentsByKind;
 
-export const HOME_OF: Record<Kind, string> = {
+const HOME_OF: Record<Kind, string> = {
   Provider: "a provider package's provider.yaml",
   Simulation: "a provider package's sim/sim.yaml",
   Scenario: "a provider package's sim/scenarios/ folder",

@@ -21,7 +21,7 @@ export class DocumentError extends TapyrSimError {
   }
 }
 
-export function formatProblem({ file, line, column, message }: Problem): string {
+function formatProblem({ file, line, column, message }: Problem): string {
   const position = [file, line, column].filter((part) => part !== undefined);
   return `${position.join(':')}: ${message}`;
 }

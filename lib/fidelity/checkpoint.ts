@@ -27,8 +27,8 @@ export class Checkpoint {
     this.discard();
     for (const line of lines) {
       // The interrupt may have cut a line off. Its request is then sent again.
-      if (Array.isArray(tryParseJson(line)))
-        this.save(...(JSON.parse(line) as [string, Observation]));
+      const saved = tryParseJson(line);
+      if (Array.isArray(saved)) this.save(...(saved as [string, Observation]));
     }
   }
 

@@ -2,7 +2,7 @@ import type { Pagination } from '../documents/kinds/provider';
 import type { LinkRelation, PageFact, Paging } from '../documents/kinds/simulation';
 import { parametersOf } from '../documents/route-pagination';
 
-const DEFAULT_PAGE_SIZE = 100;
+export const DEFAULT_PAGE_SIZE = 100;
 
 /** The four types of pagination differ only in how a position is written and where it is sent. */
 export interface PageStyle {

@@ -1,6 +1,7 @@
 import type { Pagination } from '../documents/kinds/provider';
 import type { Paging } from '../documents/kinds/simulation';
 import { parametersOf } from '../documents/route-pagination';
+import { DEFAULT_PAGE_SIZE } from '../pagination/style';
 import { fieldsHolding, itemsOf } from '../record/lists';
 import { envelopeOf, type Sighting } from './recorded-envelope';
 import type { RecordedList, RecordedRoute } from './recorded-routes';
@@ -20,7 +21,6 @@ interface Turn {
   sizeParam: string | undefined;
 }
 
-const DEFAULT_PAGE_SIZE = 100;
 /** As in `data[size(data) - 1].id`. */
 const FIELD_OF_LAST_ITEM = /-\s*1\]\.([\w.]+)/;
 

@@ -1,6 +1,6 @@
 import type { JournalEntry } from './exchange';
 
-export const JOURNAL_SIZE = 10_000;
+const JOURNAL_SIZE = 10_000;
 
 /** The latest requests, in a ring. */
 export class Journal {
