@@ -51,7 +51,7 @@ const layerRules = Object.entries(LAYERS).map(([folder, allowed]) => {
 });
 
 export default [
-  { ignores: ['dist', '.build', 'coverage', 'lib/documents/generated/*.js', '**/node_modules'] },
+  { ignores: ['dist', '.build', 'coverage', 'lib/formats/generated/*.js', '**/node_modules'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.{ts,mts,cts}'] })),

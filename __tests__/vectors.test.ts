@@ -1,5 +1,5 @@
 import { createFakeClock, createSimulator } from 'tapyr-sim';
-import { calendarWindow } from '../lib/budget/calendar';
+import { calendarWindow } from '../lib/engine/budget/calendar';
 import { documents } from './support/documents';
 import templates from './vectors/go-templates.json';
 import windows from './vectors/quota-windows.json';

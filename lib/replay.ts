@@ -1,7 +1,7 @@
-export type { IdentitiesFile, Identity } from './documents/kinds/identities';
-export { dottedPath } from './replay/dotted-path';
-export { createEngine, DEFAULT_MAX_BODY, type Engine, type EngineOptions } from './replay/engine';
-export { asEachIdentity, withoutCredentials } from './replay/mutators';
+export type { IdentitiesFile, Identity } from './formats/kinds/identities';
+export { dottedPath } from './client/replay/dotted-path';
+export { createEngine, DEFAULT_MAX_BODY, type Engine, type EngineOptions } from './client/replay/engine';
+export { asEachIdentity, withoutCredentials } from './client/replay/mutators';
 export {
   DEFAULT_MAX_VARIANTS,
   type Endpoint,
@@ -9,5 +9,5 @@ export {
   type Mutator,
   type Plan,
   type Variant,
-} from './replay/plan';
-export { isTransientFailure, type OutboundRequest, type ReplayResponse } from './replay/response';
+} from './client/replay/plan';
+export { isTransientFailure, type OutboundRequest, type ReplayResponse } from './client/replay/response';

@@ -109,5 +109,5 @@ await buildCommonJs({
 });
 chmodSync('dist/bin.cjs', 0o755);
 
-cpSync('lib/documents/generated/validators.js', 'dist/validators.cjs');
+cpSync('lib/formats/generated/validators.js', 'dist/validators.cjs');
 cpSync('.build/schemas', 'dist/schemas', { recursive: true });

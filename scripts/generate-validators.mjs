@@ -1,4 +1,4 @@
-// Turns the types in lib/documents/kinds into JSON Schemas, and those into ajv's standalone
+// Turns the types in lib/formats/kinds into JSON Schemas, and those into ajv's standalone
 // validators. Compiling them here saves every user's process 140 ms at start.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import Ajv from 'ajv';
@@ -19,7 +19,7 @@ const PUBLISHED = {
 const INTERNAL = { ScenarioSpec: 'ScenarioSpec', Recording: 'RecordingIndex' };
 
 const generator = createGenerator({
-  path: 'lib/documents/kinds/*.ts',
+  path: 'lib/formats/kinds/*.ts',
   tsconfig: 'scripts/tsconfig.schemas.json',
   skipTypeCheck: true,
   functions: 'comment',
@@ -59,4 +59,4 @@ const exported = Object.fromEntries(
   roots.map(([kind, type]) => [kind, `kinds#/definitions/${type}`]),
 );
 const { code } = transformSync(standaloneCode(ajv, exported), { minify: true, format: 'cjs' });
-writeFileSync('lib/documents/generated/validators.js', code);
+writeFileSync('lib/formats/generated/validators.js', code);

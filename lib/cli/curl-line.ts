@@ -1,5 +1,5 @@
-import type { Target } from '../simulator/call';
-import type { World } from '../simulator/world';
+import type { Target } from '../engine/call';
+import type { World } from '../engine/world';
 
 /** Single quotes keep everything as text, except the one variable that is meant to expand. */
 export function shellWord(text: string): string {

@@ -1,4 +1,4 @@
-import { TapyrSimError } from '../core/errors';
+import { TapyrSimError } from '../base/errors';
 
 /** Packages without an offset take those after the largest declared one, in the order given. */
 export function assignPortOffsets(

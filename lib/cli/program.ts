@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { codeOf, messageOf } from '../core/errors';
-import { PACKAGE_ROOT } from '../core/package-root';
-import { readTextFile } from '../core/text-file';
+import { codeOf, messageOf } from '../base/errors';
+import { PACKAGE_ROOT } from '../node/files/package-root';
+import { readTextFile } from '../node/files/text-file';
 import { addProviderCommand } from './provider-command';
 import { addRecordCommand } from './record-command';
 import { addReplayCommand } from './replay-command';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { formatTable } from '../core/table';
-import { listProviders, openProvider } from '../documents/catalog';
-import { scenarioNames } from '../scenario/select-scenario';
+import { formatTable } from '../base/text/table';
+import { listProviders, openProvider } from '../node/packages/catalog';
+import { scenarioNames } from '../simulator/select-scenario';
 import { resolveSetup } from '../simulator/setup';
-import { World } from '../simulator/world';
+import { World } from '../engine/world';
 import { authPluginOption, providerPathOption } from './arguments';
 import { importAuthPlugins } from './auth-plugins';
 import { shellWord } from './curl-line';
@@ -38,7 +38,7 @@ export function addProviderCommand(program: Command): void {
     .argument('<dir>', 'a new or empty folder, which also names the provider')
     .option('--from-recording <dir>', 'a folder that `record` wrote')
     .action(async (directory: string, { fromRecording }: { fromRecording?: string }) => {
-      const { initProvider } = await import('../scaffold/init');
+      const { initProvider } = await import('../tools/scaffold/init');
       const warn = (message: string): void => console.error(`warning: ${message}`);
       const name = await initProvider(directory, { fromRecording, warn });
       const path = /^\.|[\\/]/.test(directory) ? directory : `./${directory}`;
@@ -59,7 +59,7 @@ async function lint(
   directory: string,
   { update, authPlugin }: { update?: boolean; authPlugin?: string[] },
 ): Promise<void> {
-  const { lintProvider } = await import('../contract/lint');
+  const { lintProvider } = await import('../tools/contract/lint');
   const authPlugins = await importAuthPlugins(authPlugin);
   const { provider, templates, dashboards, series } = await lintProvider(directory, {
     update,

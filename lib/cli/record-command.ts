@@ -31,7 +31,7 @@ export function addRecordCommand(program: Command): void {
     .addOption(providerPathOption())
     .addOption(authPluginOption())
     .action(async ({ job: jobs, authPlugin, ...flags }: RecordFlags) => {
-      const { record } = await import('../record/record');
+      const { record } = await import('../tools/record/record');
       const authPlugins = await importAuthPlugins(authPlugin);
       const { files, failures, warnings } = await record({
         ...flags,

@@ -67,8 +67,8 @@ export function addReplayCommand(program: Command): void {
 }
 
 async function replay(source: string, flags: ReplayFlags): Promise<void> {
-  const { replaySource } = await import('../fidelity/replay-source');
-  const { formatComparison } = await import('../fidelity/comparison');
+  const { replaySource } = await import('../tools/compare/replay-source');
+  const { formatComparison } = await import('../tools/compare/comparison');
   const interrupt = new AbortController();
   process.once('SIGINT', () => interrupt.abort()).once('SIGTERM', () => interrupt.abort());
 

@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Command } from 'commander';
-import { TapyrSimError } from '../core/errors';
-import { PACKAGE_ROOT } from '../core/package-root';
-import { suggest } from '../core/suggest';
-import { readTextFile } from '../core/text-file';
+import { TapyrSimError } from '../base/errors';
+import { PACKAGE_ROOT } from '../node/files/package-root';
+import { suggest } from '../base/text/suggest';
+import { readTextFile } from '../node/files/text-file';
 
 const SCHEMA_FOLDER = join(PACKAGE_ROOT, 'dist', 'schemas');
 

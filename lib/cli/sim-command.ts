@@ -1,17 +1,17 @@
 import { accessSync, constants, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
-import { type Clock, scaleClock, systemClock } from '../core/clock';
-import { TapyrSimError } from '../core/errors';
-import { suggest } from '../core/suggest';
-import { isDirectory } from '../core/text-file';
-import { listProviders } from '../documents/catalog';
-import { createFakeClock } from '../fake-clock/fake-clock';
-import { Core } from '../simulator/core';
-import { listen, type SimulatorServer } from '../simulator/doors/server';
+import { type Clock, scaleClock, systemClock } from '../base/time/clock';
+import { TapyrSimError } from '../base/errors';
+import { suggest } from '../base/text/suggest';
+import { isDirectory } from '../node/files/text-file';
+import { listProviders } from '../node/packages/catalog';
+import { createFakeClock } from '../clock/fake-clock';
+import { Core } from '../engine/core';
+import { listen, type SimulatorServer } from '../node/server/server';
 import { resolveSetup } from '../simulator/setup';
-import type { JournalEntry } from '../verdict/exchange';
-import { formatEntry, formatFindings } from '../verdict/finding';
+import type { JournalEntry } from '../engine/verdict/exchange';
+import { formatEntry, formatFindings } from '../engine/verdict/finding';
 import {
   authPluginOption,
   type ListenAddress,

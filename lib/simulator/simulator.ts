@@ -1,18 +1,18 @@
 import type { RequestHandler } from 'msw';
-import type { JournalEntry } from '../verdict/exchange';
+import type { JournalEntry } from '../engine/verdict/exchange';
 import {
   filterFindings,
   type Finding,
   type FindingFilter,
   FindingsError,
-} from '../verdict/finding';
-import { Core } from './core';
-import { createFetch, type Fetch } from './doors/fetch';
-import { createHandlers } from './doors/msw';
-import { listen, type ListenOptions, type SimulatorServer } from './doors/server';
+} from '../engine/verdict/finding';
+import { Core } from '../engine/core';
+import { createFetch, type Fetch } from '../doors/fetch';
+import { createHandlers } from '../doors/msw';
+import { listen, type ListenOptions, type SimulatorServer } from '../node/server/server';
 import type { SimulatorOptions } from './options';
 import { resolveSetup } from './setup';
-import type { SimulatorStatus } from './status';
+import type { SimulatorStatus } from '../engine/status';
 
 /** One simulated API. Its three doors lead to the same state. */
 export interface Simulator {

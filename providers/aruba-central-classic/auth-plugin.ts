@@ -1,10 +1,10 @@
-import { callerAt } from '../../lib/auth/authorization';
-import { oauthError } from '../../lib/auth/oauth2';
-import type { AuthAttempt, AuthPlugin } from '../../lib/auth/scheme';
-import { readTokenResponse } from '../../lib/auth/token-response';
-import { HOUR_MS, parseDuration } from '../../lib/core/duration';
-import { jsonReply, type PlainRequest } from '../../lib/core/http';
-import { isRecord } from '../../lib/core/json';
+import { callerAt } from '../../lib/engine/auth/authorization';
+import { oauthError } from '../../lib/engine/auth/oauth2';
+import type { AuthAttempt, AuthPlugin } from '../../lib/engine/auth/scheme';
+import { readTokenResponse } from '../../lib/client/tokens/token-response';
+import { HOUR_MS, parseDuration } from '../../lib/base/time/duration';
+import { jsonReply, type PlainRequest } from '../../lib/base/http/http';
+import { isRecord } from '../../lib/base/json/json';
 
 interface Client {
   clientId: string;

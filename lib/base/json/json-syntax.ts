@@ -1,0 +1,17 @@
+import type * as Jsonc from 'jsonc-parser';
+import { loadLazily } from '../../node/lazy-module';
+
+export function loadJsonc(): typeof Jsonc {
+  return loadLazily<typeof Jsonc>('jsonc-parser');
+}
+
+/** Where and why text is not JSON. `JSON.parse` gives no position for most mistakes. */
+export function findJsonMistake(text: string): { offset: number; cause: string } {
+  const jsonc = loadJsonc();
+  const errors: Jsonc.ParseError[] = [];
+  jsonc.parse(text, errors, { disallowComments: true });
+  const [first] = errors;
+  if (!first) return { offset: 0, cause: 'invalid syntax' };
+  const cause = jsonc.printParseErrorCode(first.error).replace(/\B[A-Z](?=[a-z])|EOF/g, ' $&');
+  return { offset: first.offset, cause: cause.toLowerCase() };
+}

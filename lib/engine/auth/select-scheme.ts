@@ -1,0 +1,58 @@
+import { messageOf, TapyrSimError } from '../../base/errors';
+import { suggest } from '../../base/text/suggest';
+import type { PackageContents } from '../../formats/checks/context';
+import { oauth2Scheme } from './oauth2';
+import type { AuthPlugin, AuthScheme, SchemeServices } from './scheme';
+import { sessionScheme } from './session';
+import { basicScheme, bearerScheme, headerScheme, openScheme } from './static-keys';
+
+/** The scheme that a package declares. Loading has checked that the blocks it needs are there. */
+export function selectScheme(
+  { provider, simulation, files }: PackageContents,
+  services: SchemeServices,
+  plugins: readonly AuthPlugin[],
+): AuthScheme {
+  const { auth = {} } = provider.spec;
+  const simulated = simulation.spec.auth ?? {};
+  const { accept = {}, loginResponse, logoutResponse } = simulated;
+
+  switch (auth.type ?? 'none') {
+    case 'none':
+      return openScheme;
+    case 'bearer':
+      return bearerScheme(accept.bearer!, services, simulated.schemes?.[0]);
+    case 'header':
+      return headerScheme(auth.header!, accept.header!);
+    case 'basic':
+      return basicScheme(accept.basic!);
+    case 'oauth2_client_credentials':
+      return oauth2Scheme(auth.oauth2ClientCredentials!, simulated, services);
+    case 'session_login':
+      return sessionScheme(
+        auth.sessionLogin!,
+        accept.logins!,
+        services,
+        loginResponse && files.load(loginResponse),
+        logoutResponse && files.load(logoutResponse),
+      );
+    case 'plugin': {
+      const { name, config = {} } = auth.plugin!;
+      const plugin = findPlugin(name, plugins);
+      try {
+        return plugin.simulate({ ...services, config, accept: accept.plugin ?? {} });
+      } catch (cause) {
+        throw new TapyrSimError(`auth plugin "${name}": ${messageOf(cause)}`, { cause });
+      }
+    }
+  }
+}
+
+export function findPlugin(name: string, plugins: readonly AuthPlugin[]): AuthPlugin {
+  const plugin = plugins.find((candidate) => candidate.name === name);
+  if (plugin) return plugin;
+  const known = plugins.map((candidate) => candidate.name);
+  throw new TapyrSimError(
+    `there is no auth plugin "${name}" ${suggest(name, known)}; ` +
+      'pass yours in the authPlugins option, or to the CLI with --auth-plugin FILE',
+  );
+}

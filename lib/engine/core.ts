@@ -1,0 +1,174 @@
+import { BOUNDS, formatMebibytes } from '../base/bounds';
+import { abortableWait } from '../base/time/clock';
+import { MINUTE_MS } from '../base/time/duration';
+import { TapyrSimError } from '../base/errors';
+import { jsonReply, type PlainReply, type PlainRequest } from '../base/http/http';
+import { nextTurn } from '../base/time/real-time';
+import { type FakeClock, SteppedClock } from '../clock/fake-clock';
+import type { JournalEntry, WireMark } from './verdict/exchange';
+import { type Finding, FindingsError, withClockHint } from './verdict/finding';
+import { renderReport } from './verdict/report/report';
+import { Call, type Interruption } from './call';
+import { finishReply, record } from './conclude';
+import { handle } from './handle';
+import { answerOwnRoute, OWN_PREFIX } from './own-routes';
+import type { Setup } from '../simulator/setup';
+import { quotasOf, type SimulatorStatus, statusOf } from './status';
+import { World } from './world';
+
+/** What a door passes on to the client. */
+export interface Delivery {
+  /** Undefined when the connection is to be dropped. */
+  reply: PlainReply | undefined;
+  interruption?: Interruption;
+  /** Whether all went well, so that the client has nothing to react to. */
+  isRoutine: boolean;
+  /** The door calls this once, as the client gets the answer. */
+  delivered(wire?: WireMark): void;
+}
+
+/** A client that catches the ceiling's error this often is left waiting, which ends any loop. */
+const REJECTIONS_PAST_CEILING = 100;
+
+/** More than a system's clock is corrected by. */
+const LONGEST_STEP_BACK_MS = MINUTE_MS;
+
+function ownDelivery(reply: PlainReply): Delivery {
+  return { reply, isRoutine: true, delivered: () => undefined };
+}
+
+export function tooLarge(): Delivery {
+  const message = `The request body is past the limit of ${formatMebibytes(BOUNDS.requestBodyBytes)}.`;
+  return ownDelivery(jsonReply(413, { error: 'body_too_large', message }));
+}
+
+/** The simulator behind its doors: plain requests in, plain replies out. */
+export class Core {
+  world: World;
+  /** Requests with a stalled body. A Request that is collected stops following its signal. */
+  readonly stalled = new Set<object>();
+  /** Those that are listening. */
+  readonly servers = new Set<{ close(): Promise<void> }>();
+  private ceiling: { error: FindingsError; rejections: number } | undefined;
+
+  constructor(readonly setup: Setup) {
+    this.world = new World(setup);
+  }
+
+  receive(
+    request: PlainRequest,
+    signal?: AbortSignal,
+    controlledClock?: FakeClock,
+  ): Delivery | Promise<Delivery> {
+    if (request.path.startsWith(OWN_PREFIX)) {
+      return Promise.resolve(answerOwnRoute(this, request, controlledClock)).then(ownDelivery);
+    }
+    if (this.setup.clock.now() < this.world.latestTime - LONGEST_STEP_BACK_MS)
+      this.followClockBack();
+    const { world } = this;
+    if (world.totals.requests >= this.setup.maxRequests) return this.stopRunaway(signal);
+
+    const now = world.catchUp();
+    const handled = handle(
+      world,
+      new Call(++world.totals.requests, request, now, world.phase),
+      signal,
+    );
+    return handled instanceof Call
+      ? deliveryOf(world, handled)
+      : handled.then((call) => deliveryOf(world, call));
+  }
+
+  /** Waits out a stall. A run that is stuck on one without an end can say so. */
+  async stall(
+    { resumeAfterMs }: Interruption,
+    request: PlainRequest,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { clock } = this.setup;
+    if (resumeAfterMs !== undefined) return clock.sleep(resumeAfterMs, signal);
+    const path = this.world.redact(request.path);
+    const wait = `the stalled body of ${request.method} ${path}, for which the client has no timeout`;
+    return abortableWait(
+      () => (clock instanceof SteppedClock ? clock.noteWait(wait) : () => undefined),
+      signal,
+    );
+  }
+
+  reset(): void {
+    this.world = new World(this.setup);
+    this.ceiling = undefined;
+  }
+
+  status(): SimulatorStatus {
+    return statusOf(this.world);
+  }
+
+  journal(): JournalEntry[] {
+    return this.world.verdict.entries();
+  }
+
+  findings(): Finding[] {
+    const { clock } = this.setup;
+    const isStill = clock instanceof SteppedClock && !clock.hasBeenUsed;
+    return this.world.verdict
+      .findings()
+      .map((finding) => (isStill ? withClockHint(finding) : finding));
+  }
+
+  report(): string {
+    const { world, setup } = this;
+    return renderReport({
+      provider: setup.contents.provider.metadata.name,
+      scenario: setup.scenario.name,
+      seed: setup.seed,
+      requests: world.totals.requests,
+      now: world.catchUp(),
+      histogram: world.verdict.histogram,
+      bands: world.timeline.steps.map(({ step, label, start, end }) => {
+        const isInstant =
+          step.tokenExpiry === true && step.for === undefined && !label.includes(',');
+        return { label, start, end: isInstant ? start : end };
+      }),
+      quotas: quotasOf(world).map(({ limit, capacity }) => ({
+        name: limit.name,
+        max: capacity.max,
+      })),
+      findings: this.findings(),
+    });
+  }
+
+  /** Fake timers were installed after the simulator was made, on the default clock. */
+  private followClockBack(): void {
+    if (this.world.totals.requests === 0) return this.reset();
+    throw new TapyrSimError(
+      "the time went back since the simulator's last request. Pass your fake clock as the " +
+        '`clock` option, or call sim.reset() after setting the time',
+    );
+  }
+
+  private async stopRunaway(signal: AbortSignal | undefined): Promise<never> {
+    const { clock, maxRequests } = this.setup;
+    // A real turn, so that a loop which never yields lets timers and the test runner through.
+    await nextTurn();
+    if (!this.ceiling) {
+      this.world.verdict.reachCeiling(maxRequests);
+      this.ceiling = { error: new FindingsError(this.findings()), rejections: 0 };
+    }
+    const { error } = this.ceiling;
+    if (clock instanceof SteppedClock) clock.failRuns(error);
+    if (++this.ceiling.rejections > REJECTIONS_PAST_CEILING)
+      await abortableWait(() => () => undefined, signal);
+    throw error;
+  }
+}
+
+function deliveryOf(world: World, call: Call): Delivery {
+  finishReply(world, call);
+  return {
+    reply: call.reply,
+    interruption: call.interruption,
+    isRoutine: call.entry.outcome === 'served',
+    delivered: (wire) => record(world, call, wire),
+  };
+}

@@ -1,0 +1,70 @@
+import { messageOf } from '../base/errors';
+import { jsonReply, type PlainReply, type PlainRequest } from '../base/http/http';
+import { isRecord, tryParseJson } from '../base/json/json';
+import { suggest } from '../base/text/suggest';
+import type { FakeClock } from '../clock/fake-clock';
+import type { Core } from './core';
+
+export const OWN_PREFIX = '/_sim/';
+
+const READERS = new Map<string, (core: Core) => PlainReply>([
+  ['status', (core) => jsonReply(200, core.status())],
+  ['findings', (core) => jsonReply(200, core.findings())],
+  ['journal', (core) => jsonReply(200, core.journal())],
+  [
+    'report',
+    (core) => ({
+      status: 200,
+      headers: { 'content-type': 'text/html; charset=utf-8' },
+      body: core.report(),
+    }),
+  ],
+]);
+
+const CONTROLS = new Map<
+  string,
+  (core: Core, request: PlainRequest, clock: FakeClock) => Promise<PlainReply> | PlainReply
+>([
+  ['clock', (_, request, clock) => advance(clock, request)],
+  ['reset', (core) => (core.reset(), jsonReply(200, core.status()))],
+]);
+
+function failure(status: number, error: string, message: string): PlainReply {
+  return jsonReply(status, { error, message });
+}
+
+/** The simulator's own routes. Those that change it exist only with a `controlledClock`. */
+export function answerOwnRoute(
+  core: Core,
+  request: PlainRequest,
+  controlledClock: FakeClock | undefined,
+): PlainReply | Promise<PlainReply> {
+  const name = request.path.slice(OWN_PREFIX.length);
+  const read = READERS.get(name);
+  const control = CONTROLS.get(name);
+  if (read && (request.method === 'GET' || request.method === 'HEAD')) return read(core);
+  if (control && !controlledClock) {
+    return failure(404, 'not_found', `${request.path} exists only with --clock manual.`);
+  }
+  if (control && request.method === 'POST') return control(core, request, controlledClock!);
+  if (read ?? control) return failure(405, 'method_not_allowed', `Use ${read ? 'GET' : 'POST'}.`);
+  return failure(
+    404,
+    'not_found',
+    `There is no such route ${suggest(name.slice(0, 50), READERS.keys())}.`,
+  );
+}
+
+async function advance(clock: FakeClock, request: PlainRequest): Promise<PlainReply> {
+  const body = tryParseJson(request.body);
+  const duration = isRecord(body) ? body.advance : undefined;
+  if (typeof duration !== 'string' && typeof duration !== 'number') {
+    return failure(400, 'bad_request', 'Send JSON such as {"advance": "5m"}.');
+  }
+  try {
+    await clock.advance(duration);
+  } catch (error) {
+    return failure(400, 'bad_request', messageOf(error));
+  }
+  return jsonReply(200, { time: new Date(clock.now()).toISOString() });
+}

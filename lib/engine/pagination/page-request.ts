@@ -1,0 +1,98 @@
+import { bodyParameters, type PlainRequest } from '../../base/http/http';
+import { decodeCursor } from './opaque-cursor';
+import type { PageStyle } from './style';
+
+/** The parameter that an odd page adds to its links. It does not make another list. */
+export const COMMA_PARAM = '_sort';
+
+/** The page that a client asks for. */
+export interface PageRequest {
+  size: number;
+  /** An offset in the list, or the id of an item. */
+  position: number | string;
+  /** The page ends at the position, in place of starting there. */
+  backwards: boolean;
+  /** The request's other parameters, which tell one list of a route from another. */
+  filters: string;
+}
+
+export class BadPageRequest {
+  constructor(
+    readonly param: string,
+    readonly message: string,
+    readonly isCursor = false,
+  ) {}
+}
+
+export function readPageRequest(
+  style: PageStyle,
+  request: PlainRequest,
+): PageRequest | BadPageRequest {
+  const parameters = style.inBody ? bodyThenQuery(request) : request.query;
+  const valueOf = (name: string | undefined): string | undefined =>
+    (name === undefined ? undefined : parameters.get(name)) || undefined;
+
+  const size = readSize(style, valueOf(style.sizeParam));
+  if (size instanceof BadPageRequest) return size;
+
+  const after = style.positionHeader
+    ? request.headers[style.positionHeader]
+    : valueOf(style.positionParam);
+  const before = valueOf(style.beforeParam);
+  if (after && before) {
+    return new BadPageRequest(
+      style.beforeParam!,
+      `send only one of ${positionName(style)} and ${style.beforeParam}`,
+    );
+  }
+  const backwards = before !== undefined;
+  const text = before ?? after;
+  const position = text ? readPosition(style, text, size) : 0;
+  if (position === undefined) return badPosition(style, backwards);
+  return { size, position, backwards, filters: filtersOf(style, parameters) };
+}
+
+export function badPosition(style: PageStyle, backwards: boolean): BadPageRequest {
+  const param = backwards ? style.beforeParam! : positionName(style);
+  return style.by === 'cursor'
+    ? new BadPageRequest(param, `${param} is not a cursor of this list`, true)
+    : new BadPageRequest(param, `${param} must be a whole number from ${style.start}`);
+}
+
+function positionName(style: PageStyle): string {
+  return style.positionParam ?? style.positionHeader!;
+}
+
+function bodyThenQuery(request: PlainRequest): URLSearchParams {
+  return new URLSearchParams([...bodyParameters(request), ...request.query]);
+}
+
+function wholeNumber(text: string): number | undefined {
+  return /^\d{1,15}$/.test(text) ? Number(text) : undefined;
+}
+
+function readSize(style: PageStyle, text: string | undefined): number | BadPageRequest {
+  const { sizeParam = '', minSize, maxSize } = style;
+  const asked = text === undefined ? style.defaultSize : wholeNumber(text);
+  const size = asked && Math.min(Math.max(asked, minSize), maxSize);
+  if (size && (size === asked || style.clampsSize || text === undefined)) return size;
+  const range = maxSize === Infinity ? `from ${minSize}` : `between ${minSize} and ${maxSize}`;
+  return new BadPageRequest(sizeParam, `${sizeParam} must be a whole number ${range}`);
+}
+
+function readPosition(style: PageStyle, text: string, size: number): number | string | undefined {
+  if (style.by === 'cursor') return style.cursorField ? text : decodeCursor(text);
+  const number = wholeNumber(text);
+  if (number === undefined || number < style.start) return undefined;
+  return (number - style.start) * (style.by === 'page' ? size : 1);
+}
+
+function filtersOf(style: PageStyle, parameters: URLSearchParams): string {
+  const filters: string[] = [];
+  parameters.forEach((value, name) => {
+    const isPaging =
+      name === style.positionParam || name === style.sizeParam || name === style.beforeParam;
+    if (!isPaging && name !== COMMA_PARAM) filters.push(`${name}=${value}`);
+  });
+  return filters.sort().join('&');
+}

@@ -1,0 +1,150 @@
+import type { PlainRequest } from '../../base/http/http';
+import type { PageOddity } from '../../formats/kinds/scenario';
+import type { LinkRelation, PageFact } from '../../formats/kinds/simulation';
+import type { ItemCursors, JsonList } from './item-cursors';
+import { encodeCursor } from './opaque-cursor';
+import { COMMA_PARAM, type PageRequest } from './page-request';
+import type { LinkStyle, PageStyle } from './style';
+
+export interface PageContext {
+  style: PageStyle;
+  itemCursors: ItemCursors | undefined;
+  list: JsonList;
+  request: PlainRequest;
+  asked: PageRequest;
+  oddity: PageOddity | undefined;
+}
+
+const FACTS: Record<PageFact, (page: Page) => unknown> = {
+  count: (page) => page.entries.length,
+  total: (page) => page.total,
+  remaining: (page) => Math.max(0, page.total - page.end),
+  hasMore: (page) => (page.context.asked.backwards ? page.hasPrevious : page.hasNext),
+  offset: (page) => page.start,
+  page: (page) =>
+    Math.floor(page.start / page.size) +
+    (page.context.style.by === 'page' ? page.context.style.start : 1),
+  pageCount: (page) => Math.ceil(page.total / page.size),
+  pageSize: (page) => page.size,
+  nextCursor: (page) => page.nextCursor() ?? null,
+  nextCursorOrEmpty: (page) => page.nextCursor() ?? '',
+  previousCursor: (page) => (page.hasPrevious ? (page.previous()[1] ?? '') : null),
+  nextUrl: (page) => (page.hasNext ? page.urlOf('next') : null),
+  previousUrl: (page) => (page.hasPrevious ? page.urlOf('prev') : null),
+};
+
+/** A query parameter that says where a page is. Without a value, it is the first page. */
+type Pointer = [param: string | undefined, value: string | undefined];
+
+/** One page of a list, and the ways to its neighbours. */
+export class Page {
+  readonly entries: string[];
+  readonly total: number;
+  readonly size: number;
+
+  constructor(
+    readonly context: PageContext,
+    readonly start: number,
+    readonly end: number,
+  ) {
+    this.entries = context.list.slice(start, end);
+    this.total = context.list.length;
+    this.size = context.asked.size;
+  }
+
+  get hasNext(): boolean {
+    return this.end < this.total;
+  }
+
+  get hasPrevious(): boolean {
+    return this.start > 0 && this.total > 0;
+  }
+
+  /** The JSON of each computed field of the envelope. */
+  facts(): string[] {
+    return this.context.style.envelope.map(([, fact]) => JSON.stringify(FACTS[fact](this)));
+  }
+
+  addHeadersTo(headers: Record<string, string>): void {
+    const { cursorHeader, link } = this.context.style;
+    if (cursorHeader && this.hasNext) {
+      headers[cursorHeader] = this.nextCursor()!.replace(/[^\x20-\x7e]+/g, encodeURIComponent);
+    }
+    const links = link ? this.links(link) : '';
+    if (links !== '') headers.link = links;
+  }
+
+  nextCursor(): string | undefined {
+    return this.hasNext ? this.positionAt(this.end) : undefined;
+  }
+
+  previous(): Pointer {
+    const { style, itemCursors } = this.context;
+    const boundary = Math.min(this.start, this.total);
+    if (!style.beforeParam || boundary === this.total)
+      return this.pointerTo(Math.max(0, boundary - this.size));
+    return [style.beforeParam, itemCursors ? this.idAt(boundary) : encodeCursor(boundary)];
+  }
+
+  urlOf(relation: LinkRelation): string {
+    const { style, request, oddity } = this.context;
+    const [param, value] = this.pointerOf(relation);
+    const query = new URLSearchParams(request.query);
+    for (const stale of [style.positionParam, style.beforeParam, COMMA_PARAM]) {
+      if (stale !== undefined && (stale !== param || value === undefined)) query.delete(stale);
+    }
+    if (param !== undefined && value !== undefined) query.set(param, value);
+
+    let search = query.toString();
+    if (oddity === 'commaInLink') search += `${search && '&'}${COMMA_PARAM}=name,id`;
+    return request.origin + request.path + (search && `?${search}`);
+  }
+
+  private links({ relations, nextName, alwaysEnds, quoted }: LinkStyle): string {
+    const isShown: Record<LinkRelation, boolean> = {
+      first: alwaysEnds || this.hasPrevious,
+      prev: this.hasPrevious,
+      next: this.hasNext,
+      last: alwaysEnds || this.hasNext,
+    };
+    const entries = relations
+      .filter((relation) => isShown[relation])
+      .map((relation) => {
+        const name = relation === 'next' ? nextName : relation;
+        return `<${this.urlOf(relation)}>; rel=${quoted ? `"${name}"` : name}`;
+      });
+    return entries.join(', ');
+  }
+
+  private pointerOf(relation: LinkRelation): Pointer {
+    switch (relation) {
+      case 'first':
+        return this.pointerTo(0);
+      case 'prev':
+        return this.previous();
+      case 'next':
+        return [this.context.style.positionParam, this.nextCursor()];
+      case 'last':
+        return this.pointerTo(Math.max(0, Math.ceil(this.total / this.size) - 1) * this.size);
+    }
+  }
+
+  private pointerTo(offset: number): Pointer {
+    const { by, positionParam } = this.context.style;
+    return [positionParam, by === 'cursor' && offset === 0 ? undefined : this.positionAt(offset)];
+  }
+
+  /** How a client asks for the page that starts at `offset`. */
+  private positionAt(offset: number): string {
+    const { style, itemCursors, oddity } = this.context;
+    if (style.by === 'offset') return String(offset + style.start);
+    if (style.by === 'page') return String(Math.floor(offset / this.size) + style.start);
+    return itemCursors ? this.idAt(offset - 1) : encodeCursor(offset, oddity === 'empty');
+  }
+
+  private idAt(index: number): string {
+    const { list, itemCursors } = this.context;
+    const entry = this.entries[index - this.start] ?? list.slice(index, index + 1)[0]!;
+    return itemCursors!.cursorOf(entry, index);
+  }
+}

@@ -1,0 +1,69 @@
+import type { Pagination } from '../../formats/kinds/provider';
+import type { LinkRelation, PageFact, Paging } from '../../formats/kinds/simulation';
+import { parametersOf } from '../../formats/route-pagination';
+
+export const DEFAULT_PAGE_SIZE = 100;
+
+/** The four types of pagination differ only in how a position is written and where it is sent. */
+export interface PageStyle {
+  by: 'offset' | 'page' | 'cursor';
+  positionParam: string | undefined;
+  positionHeader: string | undefined;
+  beforeParam: string | undefined;
+  sizeParam: string | undefined;
+  inBody: boolean;
+  /** The offset of the first item, or the number of the first page. */
+  start: number;
+  defaultSize: number;
+  minSize: number;
+  maxSize: number;
+  clampsSize: boolean;
+  cursorField: string[] | undefined;
+  cursorHeader: string | undefined;
+  envelope: [path: string, fact: PageFact][];
+  link: LinkStyle | undefined;
+  /** Whether the client follows what the server sends, in place of counting for itself. */
+  leadsClient: boolean;
+}
+
+export interface LinkStyle {
+  relations: LinkRelation[];
+  nextName: string;
+  alwaysEnds: boolean;
+  quoted: boolean;
+}
+
+export function pageStyleOf(pagination: Pagination, paging: Paging): PageStyle {
+  const parameters = parametersOf(pagination);
+  const { type } = pagination;
+  const { link = {}, cursorHeader = type === 'cursor' && 'X-Next-Cursor' } = paging;
+  const isLinked = type === 'link_header';
+  const by = isLinked ? (link.by ?? 'cursor') : (type as PageStyle['by']);
+
+  return {
+    by,
+    positionParam: isLinked ? (link.param ?? by) : parameters.position,
+    positionHeader: parameters.positionHeader,
+    beforeParam: by === 'cursor' ? paging.beforeParam : undefined,
+    sizeParam: parameters.size,
+    inBody: paging.in === 'body',
+    start: isLinked && by === 'page' ? 1 : parameters.start,
+    defaultSize: paging.defaultSize ?? parameters.pageSize ?? DEFAULT_PAGE_SIZE,
+    minSize: paging.minSize ?? 1,
+    maxSize: paging.maxSize ?? Infinity,
+    clampsSize: paging.outOfRange !== 'reject',
+    cursorField: paging.cursorField?.split('.'),
+    cursorHeader: cursorHeader ? cursorHeader.toLowerCase() : undefined,
+    envelope: Object.entries(paging.envelope ?? {}),
+    link:
+      isLinked || paging.link
+        ? {
+            relations: link.relations ?? ['next'],
+            nextName: parameters.rel,
+            alwaysEnds: link.alwaysEnds ?? false,
+            quoted: link.quoted ?? true,
+          }
+        : undefined,
+    leadsClient: isLinked || type === 'cursor',
+  };
+}

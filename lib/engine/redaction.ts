@@ -1,0 +1,22 @@
+import { ISSUED_TOKEN } from './auth/token-store';
+import { mapStrings } from '../base/json/json';
+import { Secrets } from '../base/secrets/secrets';
+import type { SimulatedAuth } from '../formats/kinds/simulation';
+
+/** A shorter credential, such as "admin", would blank out ordinary words of a path. */
+const SHORTEST_SECRET = 6;
+
+/** Removes accepted keys and issued tokens from text, in case a client has put one into a path. */
+export function createRedaction({ accept = {} }: SimulatedAuth = {}): (text: string) => string {
+  const { bearer, header, basic = [], logins = [], clients = [], plugin } = accept;
+  const passwords = [...basic, ...logins].map((login) => login.password);
+  const secrets = new Secrets();
+  mapStrings(
+    [bearer, header, passwords, clients.map((client) => client.clientSecret), plugin],
+    (secret) => {
+      if (secret.length >= SHORTEST_SECRET) secrets.add(secret);
+      return secret;
+    },
+  );
+  return (text) => secrets.redact(text).replace(ISSUED_TOKEN, Secrets.MARK);
+}

@@ -1,0 +1,104 @@
+import { fingerprint } from '../../base/seeds/hash';
+import type { PlainRequest } from '../../base/http/http';
+
+/** How a request ended. */
+export type Outcome =
+  | 'served'
+  | 'not_found'
+  | 'bad_request'
+  | 'auth_failed'
+  | 'rate_limited'
+  | 'injected_error'
+  | 'fixture_error'
+  | 'dropped'
+  | 'cut'
+  | 'stalled'
+  | 'aborted';
+
+/** One request. It holds no headers, query or body, since credentials travel in those. */
+export interface JournalEntry {
+  /** Requests are numbered from 1, in the order of their arrival. */
+  id: number;
+  /** The simulated time of its arrival, in epoch milliseconds. */
+  time: number;
+  method: string;
+  path: string;
+  /** The route's templated path. Absent when no route was looked up or found. */
+  route?: string;
+  vars: Readonly<Record<string, string>>;
+  /** Set for a token, login or logout request. */
+  auth?: 'token' | 'logout';
+  outcome: Outcome;
+  /** Absent when no answer was sent. */
+  status?: number;
+  /** The limit that refused it. */
+  limit?: string;
+  /** The offset in its list at which the page starts. */
+  pageStart?: number;
+  /** The scenario steps that were active, such as `#3 errors`. */
+  steps: readonly string[];
+  /** Why a fixture failed. */
+  cause?: string;
+}
+
+/** When a request arrived or was answered on a socket, by a clock that runs with the client's. */
+export interface WireMark {
+  connection: number;
+  arrivedAtMs: number;
+  answeredAtMs: number;
+}
+
+/** What the rules keep of a request that they may have to cite. */
+export interface Moment {
+  entry: JournalEntry;
+  answeredAt: number;
+  /** The last request that had arrived when the client got this answer. */
+  latestId: number;
+  wire?: WireMark;
+}
+
+/** Everything that the verdict is told of one request. Only its `Moment` may be kept. */
+export interface Exchange {
+  moment: Moment;
+  request: PlainRequest;
+  caller?: string;
+  credential?: string;
+  /** The counters that the request fell under. */
+  counters: readonly { limit: string; scope: string; refused: boolean; quotaLeft?: number }[];
+  /** The wait that the answer asked for, and the header that said so. */
+  announced?: { waitMs: number; header: string };
+  page?: PageMark;
+  /** After a token was issued: how many the caller now holds, and whether it could log out. */
+  grant?: { validTokens: number; canLogOut: boolean };
+  staleRefreshToken?: boolean;
+}
+
+export interface PageMark {
+  /** The same for every page of one list. */
+  list: string;
+  start: number;
+  /** Absent unless the whole page reached the client. */
+  received?: { end: number; total: number; linksToLast: boolean };
+}
+
+/** Longer than requests that were sent together take to arrive. */
+export const IN_FLIGHT_MS = 100;
+
+/** Whether the client had the earlier answer when it sent the later request. In doubt, it had not. */
+export function follows(earlier: Moment, later: Moment): boolean {
+  if (later.entry.id <= earlier.latestId) return false;
+  if (!earlier.wire || !later.wire) return true;
+  const isSameConnection = later.wire.connection === earlier.wire.connection;
+  return isSameConnection || later.wire.arrivedAtMs - earlier.wire.answeredAtMs > IN_FLIGHT_MS;
+}
+
+/** The same for a request and its retries, even with a new token. */
+export function identityOf({ request }: Exchange): string {
+  return fingerprint(
+    `${request.method} ${request.path}?${request.query.toString()} ${request.body}`,
+  );
+}
+
+export function nameOf({ method, route, path }: JournalEntry): string {
+  return `${method} ${route ?? path}`;
+}

@@ -1,0 +1,112 @@
+import { formatCount } from '../../base/bounds';
+import { mapValues } from '../../base/json/json';
+import type { Exchange, JournalEntry } from './exchange';
+import type { Finding } from './finding';
+import { Histogram } from './histogram';
+import { Journal } from './journal';
+import {
+  RejectedCredential,
+  SessionLeak,
+  staleRefreshToken,
+  TokenStampede,
+} from './rules/credentials';
+import { EarlyRetry } from './rules/early-retry';
+import { NoBackoff } from './rules/no-backoff';
+import { Paging } from './rules/paging';
+import type { Breach, Watcher } from './rules/rule';
+
+const MOST_FINDINGS = 200;
+const LONGEST_TEXT = 300;
+const CEILING_EVIDENCE = 5;
+
+type Tally = Map<string, { first: Breach; times: number }>;
+
+export interface VerdictOptions {
+  startedAt: number;
+  /** How early a client's timer may fire. */
+  timerToleranceMs: number;
+  /** Removes credentials that a client has put into a path. */
+  redact(text: string): string;
+}
+
+/** Judges the client. It is told of each request once, and works in bounded memory. */
+export class Verdict {
+  readonly histogram: Histogram;
+  private readonly journal = new Journal();
+  private readonly tally: Tally = new Map();
+  private readonly watchers: Watcher[];
+
+  constructor(private readonly options: VerdictOptions) {
+    this.histogram = new Histogram(options.startedAt);
+    this.watchers = [
+      new EarlyRetry(options.timerToleranceMs),
+      new NoBackoff(),
+      new RejectedCredential(),
+      new TokenStampede(),
+      staleRefreshToken,
+      new SessionLeak(),
+      new Paging((breach) => count(this.tally, breach)),
+    ];
+  }
+
+  record(exchange: Exchange): void {
+    this.journal.add(exchange.moment.entry);
+    this.histogram.add(exchange);
+    for (const watcher of this.watchers) {
+      const breach = watcher.observe(exchange);
+      if (breach) count(this.tally, breach);
+    }
+  }
+
+  reachCeiling(maxRequests: number): void {
+    const latest = this.journal.entries().slice(-CEILING_EVIDENCE);
+    count(this.tally, {
+      rule: 'request-ceiling',
+      subject: '',
+      message:
+        `The client went past the ceiling of ${formatCount(maxRequests)} requests. ` +
+        'Give its loop an end, or raise maxRequests.',
+      evidence: latest.map((entry) => ({ entry, answeredAt: entry.time, latestId: entry.id })),
+    });
+  }
+
+  entries(): JournalEntry[] {
+    return this.journal.entries().map((entry) => this.present(entry));
+  }
+
+  findings(): Finding[] {
+    const tally = new Map(this.tally);
+    for (const breach of this.watchers.flatMap((watcher) => watcher.openBreaches?.() ?? []))
+      count(tally, breach);
+    return Array.from(tally.values(), ({ first, times }) => ({
+      rule: first.rule,
+      message:
+        this.options.redact(first.message) +
+        (times > 1 ? ` (Seen ${formatCount(times)} times.)` : ''),
+      requests: first.evidence.map(({ entry }) => this.present(entry)),
+    }));
+  }
+
+  /** A copy that is fit to show. */
+  present(entry: JournalEntry): JournalEntry {
+    const show = (text: string): string => this.options.redact(text).slice(0, LONGEST_TEXT);
+    const shown = {
+      ...entry,
+      path: show(entry.path),
+      vars: mapValues(entry.vars, show),
+      steps: [...entry.steps],
+      cause: entry.cause && this.options.redact(entry.cause),
+    };
+    return Object.fromEntries(
+      Object.entries(shown).filter(([, value]) => value !== undefined),
+    ) as typeof shown;
+  }
+}
+
+/** Subjects can be unknown paths, of which there is no end. Past the bound, a rule has one subject. */
+function count(tally: Tally, breach: Breach): void {
+  const own = `${breach.rule} ${breach.subject}`;
+  const key = tally.has(own) || tally.size < MOST_FINDINGS ? own : breach.rule;
+  const { first = breach, times = 0 } = tally.get(key) ?? {};
+  tally.set(key, { first, times: times + 1 });
+}

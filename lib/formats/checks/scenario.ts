@@ -1,0 +1,116 @@
+import { parseDuration } from '../../base/time/duration';
+import { compileGlobs } from '../../base/http/glob';
+import { suggest } from '../../base/text/suggest';
+import type { LimitKind } from '../kinds/provider';
+import type { LimitOverride, ScenarioSpec, ScenarioStep } from '../kinds/scenario';
+import type { Place } from '../place';
+import { routeName } from '../route-pagination';
+import { defaultTokenEndpoint } from '../url-template';
+import type { PackageContents } from './context';
+import { checkHeaderNames } from './headers';
+import { checkInventorySize } from './inventory';
+import { namesOf } from './provider';
+import { checkFixturePath } from './routes';
+
+/** The actions that choose the requests that they strike. */
+export const REQUEST_FAULTS = [
+  'tokenExpiry',
+  'exhaust',
+  'errors',
+  'drop',
+  'cutBody',
+  'stallBody',
+  'oddPage',
+] as const;
+
+const OVERRIDABLE: Record<LimitKind, (keyof LimitOverride)[]> = {
+  rate: ['rate', 'burst'],
+  concurrency: ['max'],
+  quota: ['max'],
+};
+
+export function checkScenario(spec: ScenarioSpec, place: Place, contents: PackageContents): void {
+  place.at('steps').each(spec.steps, (step, at) => {
+    for (const inspect of [checkTiming, checkLimitNames, checkRoutes, checkFixtures, checkSizes]) {
+      at.check(() => inspect(step, at, contents));
+    }
+    checkHeaderNames(step.errors?.headers, at.at('errors', 'headers'));
+  });
+}
+
+function checkTiming(step: ScenarioStep, place: Place): void {
+  if (Object.keys(step).every((field) => field === 'at' || field === 'for')) {
+    place.report('this step does nothing; add an action, such as errors, latency or outage');
+  }
+  for (const field of ['at', 'for', 'clockSkew'] as const) {
+    place.at(field).attempt(() => parseDuration(step[field] ?? '0'));
+  }
+  if (!step.latency) return;
+  const { p50, p99 } = step.latency;
+  if (parseDuration(p99) < parseDuration(p50)) {
+    place.at('latency', 'p99').report(`${p99} is below the p50 of ${p50}; swap or raise it`);
+  } else if (parseDuration(p50) === 0 && parseDuration(p99) > 0) {
+    place.at('latency', 'p50').report('must be above 0, since latency is log-normal');
+  }
+}
+
+function checkLimitNames(step: ScenarioStep, place: Place, { provider }: PackageContents): void {
+  const { limits = [] } = provider.spec;
+  place.at('limits').entries(step.limits, (override, at, name) => {
+    if (!at.refersTo(name, 'limit', namesOf(limits))) return;
+    const { kind } = limits.find((limit) => limit.name === name)!;
+    const misfit = (['max', 'rate', 'burst'] as const).find(
+      (field) => field in override && !OVERRIDABLE[kind].includes(field),
+    );
+    if (misfit)
+      at.at(misfit).report(`a ${kind} limit takes ${OVERRIDABLE[kind].join(' and ')}`, 'key');
+  });
+  if (step.externalConsumption) {
+    const quotas = namesOf(limits.filter((limit) => limit.kind === 'quota'));
+    place
+      .at('externalConsumption', 'limit')
+      .refersTo(step.externalConsumption.limit, 'quota', quotas);
+  }
+  if (step.exhaust) {
+    const spendable = namesOf(limits.filter((limit) => limit.kind !== 'concurrency'));
+    place.at('exhaust', 'limit').refersTo(step.exhaust.limit, 'rate or quota', spendable);
+  }
+}
+
+function checkRoutes(step: ScenarioStep, place: Place, contents: PackageContents): void {
+  const { oauth2ClientCredentials, sessionLogin, plugin } = contents.provider.spec.auth ?? {};
+  const paths = [
+    ...contents.simulation.spec.routes.map((route) => route.path),
+    oauth2ClientCredentials && defaultTokenEndpoint(oauth2ClientCredentials.tokenURL).path,
+    sessionLogin?.request.path,
+    sessionLogin?.logout?.path,
+  ].filter((path) => path !== undefined);
+  const hint = plugin ? "; choose the auth plugin's endpoints with authRequests: only" : '';
+
+  for (const action of REQUEST_FAULTS) {
+    const choice = step[action];
+    if (typeof choice !== 'object') continue;
+    place.at(action, 'routes').each(choice.routes, (glob, at) => {
+      if (!paths.some(compileGlobs([glob])))
+        at.report(`"${glob}" matches no route ${suggest(glob, paths)}${hint}`);
+    });
+  }
+}
+
+function checkFixtures(step: ScenarioStep, place: Place, contents: PackageContents): void {
+  const { routes } = contents.simulation.spec;
+  const names = routes.flatMap((route) => [route.path, routeName(route)]);
+  place.at('fixtures').entries(step.fixtures, (path, at, route) => {
+    if (at.refersTo(route, 'route', names)) checkFixturePath(path, route, at, contents.files);
+  });
+}
+
+function checkSizes(step: ScenarioStep, place: Place, { simulation }: PackageContents): void {
+  if (!step.inventory) return;
+  const sets = (simulation.spec.inventory?.sets ?? []).map((set) => ({ ...set }));
+  place.at('inventory').entries(step.inventory, (size, at, name) => {
+    if (!at.refersTo(name, 'set', namesOf(sets))) return;
+    sets.find((set) => set.name === name)!.count = typeof size === 'number' ? size : size.count;
+  });
+  checkInventorySize(sets, place.at('inventory'));
+}

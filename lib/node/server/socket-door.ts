@@ -1,0 +1,146 @@
+import { setMaxListeners } from 'node:events';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import { BOUNDS } from '../../base/bounds';
+import { messageOf } from '../../base/errors';
+import { jsonReply, type PlainRequest } from '../../base/http/http';
+import { nextTurn, realElapsedMs } from '../../base/time/real-time';
+import { type FakeClock, SteppedClock } from '../../clock/fake-clock';
+import { type Core, type Delivery, tooLarge } from '../../engine/core';
+import { plainRequestOf, send } from './wire';
+
+interface Connection {
+  id: number;
+  /** Aborts when the client goes away. */
+  signal: AbortSignal;
+}
+
+interface Arrival {
+  request: PlainRequest;
+  response: ServerResponse;
+  connection: Connection;
+}
+
+const BAD_URL = { error: 'bad_request', message: 'The URL is malformed.' };
+
+/** Carries node:http requests to the core, and its replies back. */
+export class SocketDoor {
+  private readonly connections = new WeakMap<Socket, Connection>();
+  private connectionCount = 0;
+  private readonly arrivals: Arrival[] = [];
+
+  constructor(
+    private readonly core: Core,
+    private readonly ownUrl: string,
+    private readonly controlledClock: FakeClock | undefined,
+  ) {}
+
+  accept(message: IncomingMessage, response: ServerResponse): void {
+    const { headers } = message;
+    if (headers['content-length'] === undefined && headers['transfer-encoding'] === undefined) {
+      return this.enqueue(message, response, '');
+    }
+
+    const chunks: Buffer[] = [];
+    let size = 0;
+    message.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= BOUNDS.requestBodyBytes) chunks.push(chunk);
+      else if (!response.headersSent) send(response, tooLarge().reply!);
+    });
+    message.on('end', () => {
+      if (!response.headersSent) this.enqueue(message, response, Buffer.concat(chunks).toString());
+    });
+  }
+
+  private enqueue(message: IncomingMessage, response: ServerResponse, body: string): void {
+    const request = plainRequestOf(message, body, this.ownUrl);
+    if (!request) return send(response, jsonReply(400, BAD_URL));
+    this.arrivals.push({ request, response, connection: this.connectionOf(message.socket) });
+    if (this.arrivals.length === 1) void nextTurn().then(() => this.answerArrivals());
+  }
+
+  /**
+   * Decides on all the requests of one turn, and then sends all their answers. Under load that is
+   * half as fast again as going to the kernel after each, and they are known to have come together.
+   */
+  private answerArrivals(): void {
+    const arrivals = this.arrivals.splice(0);
+    const arrivedAtMs = this.wireTime();
+    const deliveries = arrivals.map((arrival) => this.receive(arrival));
+
+    arrivals.forEach((arrival, index) => {
+      const delivery = deliveries[index]!;
+      if ('reply' in delivery) return this.deliver(arrival, delivery, arrivedAtMs, arrivedAtMs);
+      delivery.then(
+        (late) => this.deliver(arrival, late, arrivedAtMs, this.wireTime()),
+        (error) => fail(arrival.response, error),
+      );
+    });
+  }
+
+  private receive({ request, connection }: Arrival): Delivery | Promise<Delivery> {
+    try {
+      return this.core.receive(request, connection.signal, this.controlledClock);
+    } catch (error) {
+      return Promise.reject(error as Error);
+    }
+  }
+
+  private deliver(
+    arrival: Arrival,
+    delivery: Delivery,
+    arrivedAtMs: number,
+    answeredAtMs: number,
+  ): void {
+    const { response, connection } = arrival;
+    try {
+      delivery.delivered({ connection: connection.id, arrivedAtMs, answeredAtMs });
+      if (!delivery.reply) response.destroy();
+      else if (delivery.interruption) this.sendInterrupted(arrival, delivery);
+      else send(response, delivery.reply);
+    } catch (error) {
+      fail(response, error);
+    }
+  }
+
+  private sendInterrupted({ request, response, connection }: Arrival, delivery: Delivery): void {
+    const { status, headers, body } = delivery.reply!;
+    const interruption = delivery.interruption!;
+    const bytes = Buffer.from(body);
+    response.writeHead(status, { ...headers, 'content-length': bytes.length });
+    response.flushHeaders();
+    response.write(bytes.subarray(0, interruption.afterBytes), () => {
+      if (interruption.kind === 'cut') return void response.destroy();
+      this.core.stall(interruption, request, connection.signal).then(
+        () => response.end(bytes.subarray(interruption.afterBytes)),
+        () => response.destroy(),
+      );
+    });
+  }
+
+  private connectionOf(socket: Socket): Connection {
+    let connection = this.connections.get(socket);
+    if (!connection) {
+      const controller = new AbortController();
+      // A client may pipeline any number of requests, and each one that waits listens.
+      setMaxListeners(0, controller.signal);
+      socket.once('close', () => controller.abort());
+      connection = { id: ++this.connectionCount, signal: controller.signal };
+      this.connections.set(socket, connection);
+    }
+    return connection;
+  }
+
+  /** Requests spend real time on the wire, and a client may also sleep on the fake clock. */
+  private wireTime(): number {
+    const { clock } = this.core.setup;
+    return realElapsedMs() + (clock instanceof SteppedClock ? clock.now() : 0);
+  }
+}
+
+/** The request ceiling, or an error in a plugin or a hook: the client is told, and the server lives on. */
+function fail(response: ServerResponse, error: unknown): void {
+  if (response.headersSent) response.destroy();
+  else send(response, jsonReply(500, { error: 'simulator_stopped', message: messageOf(error) }));
+}

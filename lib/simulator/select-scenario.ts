@@ -1,0 +1,76 @@
+import { TapyrSimError } from '../base/errors';
+import { isRecord } from '../base/json/json';
+import { suggest } from '../base/text/suggest';
+import { checkScenario } from '../formats/checks/scenario';
+import type { ScenarioDocument, ScenarioSpec, ScenarioStep } from '../formats/kinds/scenario';
+import { loadValidators } from '../formats/parsers';
+import { Place } from '../formats/place';
+import { type Problem, throwProblems } from '../formats/problems';
+import { type ProviderPackage, readOne, snapshot } from '../formats/provider-package';
+import { validate } from '../formats/schema-problems';
+import { DERIVED_SCENARIOS } from '../engine/scenario/derived';
+
+/** A scenario's name, the path of its YAML file, its steps, or its whole document. */
+export type ScenarioChoice = string | ScenarioSpec | ScenarioDocument;
+
+export interface Scenario {
+  name: string;
+  steps: ScenarioStep[];
+}
+
+export function scenarioNames({ scenarios }: ProviderPackage): string[] {
+  return [
+    ...new Set([...DERIVED_SCENARIOS.keys(), ...scenarios.map(({ metadata }) => metadata.name)]),
+  ];
+}
+
+export function selectScenario(choice: ScenarioChoice, contents: ProviderPackage): Scenario {
+  if (typeof choice === 'string' && !/\.ya?ml$|[\\/]/i.test(choice)) return named(choice, contents);
+
+  const problems: Problem[] = [];
+  const { name, spec, place } =
+    typeof choice === 'string' ? fromFile(choice, problems) : inline(choice, problems);
+  place.check(() => checkScenario(spec, place, contents));
+  throwProblems(problems);
+  return { name, steps: spec.steps ?? [] };
+}
+
+function named(name: string, contents: ProviderPackage): Scenario {
+  const own = contents.scenarios.find(({ metadata }) => metadata.name === name);
+  const steps = own
+    ? (own.spec.steps ?? [])
+    : DERIVED_SCENARIOS.get(name)?.(contents.provider.spec);
+  if (steps) return { name, steps };
+  const provider = contents.provider.metadata.name;
+  throw new TapyrSimError(
+    `${provider} has no scenario "${name}" ${suggest(name, scenarioNames(contents))}`,
+  );
+}
+
+interface Unchecked {
+  name: string;
+  spec: ScenarioSpec;
+  place: Place;
+}
+
+function fromFile(file: string, problems: Problem[]): Unchecked {
+  const document = readOne(file, 'Scenario', problems);
+  if (!document) throwProblems(problems);
+  const { value, place } = document!;
+  return { name: value.metadata.name, spec: value.spec, place: place.at('spec') };
+}
+
+function inline(choice: ScenarioSpec | ScenarioDocument, problems: Problem[]): Unchecked {
+  const validators = loadValidators();
+  const located = { value: snapshot(choice), place: Place.ofObject('scenario', problems) };
+  if (!isRecord(choice) || !('kind' in choice)) {
+    return {
+      name: 'inline',
+      spec: validate<ScenarioSpec>(validators.ScenarioSpec, located).value,
+      place: located.place,
+    };
+  }
+  const { value, place } = validate<ScenarioDocument>(validators.Scenario, located);
+  if (!isRecord(value.metadata)) throwProblems(problems);
+  return { name: value.metadata.name, spec: value.spec, place: place.at('spec') };
+}

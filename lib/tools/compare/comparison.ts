@@ -1,0 +1,122 @@
+import { formatTable } from '../../base/text/table';
+import { compareObservations, describeStatus, type Difference } from './observation';
+import type { Side } from './side';
+import type { SourceEndpoint } from './source';
+
+export interface EndpointResult {
+  endpoint: string;
+  /** The status in the source. */
+  source: number;
+  /** By side, then by identity. */
+  statuses: Record<string, Record<string, string>>;
+  /** Why it was not compared. */
+  skipped?: string;
+  differences: (Difference & { identity: string })[];
+}
+
+export interface Comparison {
+  endpoints: EndpointResult[];
+  differences: number;
+  notes: string[];
+}
+
+const READING_METHODS = ['GET', 'HEAD'];
+
+export function isSendable({ method }: SourceEndpoint, allowWrites: boolean): boolean {
+  return allowWrites || READING_METHODS.includes(method);
+}
+
+/** Compares one side with the source, or two sides with each other. */
+export async function compare(
+  endpoints: readonly SourceEndpoint[],
+  sides: readonly Side[],
+  allowWrites: boolean,
+): Promise<EndpointResult[]> {
+  const whySkipped = (endpoint: SourceEndpoint): string | undefined =>
+    isSendable(endpoint, allowWrites)
+      ? sides
+          .map((side) =>
+            whySkippedOn(side, endpoint, side === sides[0] ? '--var' : '--compare-var'),
+          )
+          .find(Boolean)
+      : `${endpoint.method} is sent only with --allow-writes`;
+
+  for (const side of sides) await side.send(true, () => true);
+  for (const side of sides)
+    await side.send(false, (endpoint) => whySkipped(endpoint) === undefined);
+
+  return endpoints.map((endpoint) => {
+    const skipped = whySkipped(endpoint);
+    return {
+      endpoint: `${endpoint.method} ${endpoint.path}`,
+      source: endpoint.observed.status,
+      statuses: Object.fromEntries(
+        sides.map((side) => [side.spec.name, statusesOn(side, endpoint)]),
+      ),
+      skipped,
+      differences: skipped === undefined ? differencesOf(endpoint, sides) : [],
+    };
+  });
+}
+
+function whySkippedOn(side: Side, endpoint: SourceEndpoint, flag: string): string | undefined {
+  const baseline = side.observationOf(endpoint);
+  if (!baseline) return 'it is past --max-variants';
+  const borrowed = side.borrowedVariablesOf(endpoint);
+  if (baseline.status !== 404 || endpoint.observed.status === 404 || borrowed.length === 0)
+    return undefined;
+  return `${side.spec.name} does not know the source's value; pass ${borrowed.map((name) => `${flag} ${name}=VALUE`).join(' ')}`;
+}
+
+function statusesOn(side: Side, endpoint: SourceEndpoint): Record<string, string> {
+  const statuses = side.senders.map((sender) => {
+    const observation = side.observationOf(endpoint, sender);
+    return [sender, observation ? describeStatus(observation) : '-'] as const;
+  });
+  return Object.fromEntries(statuses);
+}
+
+function differencesOf(
+  endpoint: SourceEndpoint,
+  [target, other]: readonly Side[],
+): EndpointResult['differences'] {
+  // The source was captured as one user, so only the baseline can be held against it.
+  const senders = other ? target!.senders : target!.senders.slice(0, 1);
+  const names = [other ? 'target' : 'source', other ? 'compare' : 'target'] as const;
+  return senders.flatMap((identity) => {
+    const own = target!.observationOf(endpoint, identity);
+    const [left, right] = other
+      ? [own, other.observationOf(endpoint, identity)]
+      : [endpoint.observed, own];
+    return left && right
+      ? compareObservations(left, right, names).map((difference) => ({ identity, ...difference }))
+      : [];
+  });
+}
+
+export function formatComparison({ endpoints, differences }: Comparison): string {
+  const sides = Object.entries(endpoints[0]?.statuses ?? {});
+  const columns = sides.flatMap(([side, statuses]) =>
+    Object.keys(statuses).map((identity) => ({ side, identity })),
+  );
+  const heading = [
+    'endpoint',
+    'source',
+    ...columns.map(({ side, identity }) => (sides.length > 1 ? `${side}: ${identity}` : identity)),
+  ];
+  const rows = endpoints.map(({ endpoint, source, statuses }) => [
+    endpoint,
+    String(source),
+    ...columns.map(({ side, identity }) => statuses[side]![identity]!),
+  ]);
+
+  const details = endpoints.flatMap(({ endpoint, skipped, differences: found }) => {
+    if (skipped !== undefined) return [`skipped ${endpoint}: ${skipped}`];
+    return found.map(({ identity, message }) => `differs ${endpoint} (${identity}): ${message}`);
+  });
+  const skipped = endpoints.filter((result) => result.skipped !== undefined).length;
+  const summary = `Endpoints compared: ${endpoints.length - skipped}. Skipped: ${skipped}. Differences: ${differences}.`;
+  return [formatTable([heading, ...rows]), details.join('\n'), summary]
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,102 @@
+import { createHmac } from 'node:crypto';
+import ipaddr from 'ipaddr.js';
+import type { Draw } from '../../../base/seeds/draws';
+import { TapyrSimError } from '../../../base/errors';
+import type { ValueKind } from '../../../formats/kinds/recording';
+import { makeUp } from './forms';
+import { TypedIds } from './typed-ids';
+
+const DOCUMENTATION_NETWORKS = ['192.0.2', '198.51.100', '203.0.113'];
+/** 198.18.0.0/15, which is set aside for benchmarks. */
+const OVERFLOW_NETWORKS = Array.from(
+  { length: 512 },
+  (_, index) => `198.${18 + (index >> 8)}.${index & 0xff}`,
+);
+const TRIES_PER_LENGTH = 20;
+
+/** The vaguer kinds, which give way when a value is also found to be something more exact. */
+const VAGUE_KINDS: readonly ValueKind[] = ['name', 'address', 'id', 'secret', 'serial'];
+
+/** One pseudonym for each value, and never the same for two. All values are added before any is asked for. */
+export class Pseudonyms {
+  usedOverflowNetworks = false;
+  readonly kinds = new Map<string, ValueKind>();
+  readonly typedIds = new TypedIds();
+  private readonly chosen = new Map<string, string>();
+  private readonly taken = new Set<string>();
+  private freeAddresses: string[] | undefined;
+
+  constructor(private readonly key: Uint8Array) {}
+
+  add(value: string, kind: ValueKind): void {
+    const vagueness = (one: ValueKind): number =>
+      VAGUE_KINDS.includes(one) ? VAGUE_KINDS.indexOf(one) : Infinity;
+    const known = this.kinds.get(value);
+    if (known === undefined || vagueness(kind) > vagueness(known)) this.kinds.set(value, kind);
+    if (kind === 'id') this.typedIds.learn(value);
+  }
+
+  /** `revealsValue` rejects a candidate that happens to contain one of the originals. */
+  of(value: string, revealsValue: (candidate: string) => boolean): string {
+    let pseudonym = this.chosen.get(value);
+    if (pseudonym === undefined) {
+      pseudonym = this.choose(value, revealsValue);
+      this.chosen.set(value, pseudonym);
+      this.taken.add(pseudonym);
+    }
+    return pseudonym;
+  }
+
+  private choose(value: string, revealsValue: (candidate: string) => boolean): string {
+    const kind = this.kinds.get(value)!;
+    // Every spelling of one MAC draws the same digits.
+    const draw = this.drawFor(kind === 'mac' ? value.replace(/[:.-]/g, '').toLowerCase() : value);
+    if (kind === 'ip' && ipaddr.IPv4.isValidFourPartDecimal(value)) return this.takeAddress(draw);
+
+    const prefix = kind === 'secret' ? '' : this.typedIds.prefixOf(value);
+    for (let tries = 0; ; tries++) {
+      const extra = Math.floor(tries / TRIES_PER_LENGTH);
+      const candidate =
+        prefix + makeUp(value.slice(prefix.length), prefix ? 'id' : kind, draw, extra);
+      const isFree = !this.taken.has(candidate) && !this.kinds.has(candidate);
+      // An original may be part of every pseudonym of a kind. The last scan then withholds the page.
+      if (isFree && (tries > 5 * TRIES_PER_LENGTH || !revealsValue(candidate))) return candidate;
+    }
+  }
+
+  private takeAddress(draw: Draw): string {
+    this.freeAddresses ??= this.hostsIn(DOCUMENTATION_NETWORKS);
+    if (this.freeAddresses.length === 0 && !this.usedOverflowNetworks) {
+      this.usedOverflowNetworks = true;
+      this.freeAddresses = this.hostsIn(OVERFLOW_NETWORKS);
+    }
+    const free = this.freeAddresses;
+    if (free.length === 0)
+      throw new TapyrSimError(
+        'there are more IPv4 addresses than pseudonyms for them; record fewer jobs',
+      );
+    const index = Math.floor(draw() * free.length);
+    [free[index], free[free.length - 1]] = [free.at(-1)!, free[index]!];
+    return free.pop()!;
+  }
+
+  private hostsIn(networks: string[]): string[] {
+    const hosts = networks.flatMap((network) =>
+      Array.from({ length: 254 }, (_, host) => `${network}.${host + 1}`),
+    );
+    return hosts.filter((host) => !this.kinds.has(host));
+  }
+
+  /** HMAC in counter mode: without the key, a pseudonym says nothing of its value. */
+  private drawFor(value: string): Draw {
+    const seed = createHmac('sha256', this.key).update(value).digest();
+    let block = Buffer.alloc(0);
+    let counter = 0;
+    return () => {
+      if (block.length === 0) block = createHmac('sha256', seed).update(String(counter++)).digest();
+      const word = block.readUInt32BE();
+      block = block.subarray(4);
+      return word / 2 ** 32;
+    };
+  }
+}

@@ -1,0 +1,140 @@
+import {
+  formatTree,
+  JsonNumber,
+  type JsonTree,
+  scalarOf,
+  tryParseTree,
+} from '../../../base/json/json-tree';
+import { compactJson } from '../../../base/json/raw-json';
+import type { ValueKind } from '../../../formats/kinds/recording';
+import { isInherited, isTermKey, isVersionKey, kindOfKey } from './key-rules';
+import { EVERY_ELEMENT, matches, type PathRule, type TreePath } from './path-rules';
+import { kindOfParameter } from './text-finder';
+
+export interface Ruling {
+  kind: ValueKind;
+  reason: string;
+  isCustom: boolean;
+}
+
+/** Where a value stands, and what its place says of it. */
+export interface Spot {
+  job: string;
+  path: TreePath;
+  /** The whole value is sensitive. */
+  ruling?: Ruling;
+  /** The key that leads here is sensitive. */
+  keyRuling?: Ruling;
+  isKept?: boolean;
+  /** What stands here may look like an address or a host, and be none. */
+  holds?: 'version' | 'term';
+  /** The keys are those of a query or a form, where any opaque value counts as an id. */
+  hasParameters?: boolean;
+}
+
+export interface Visitor {
+  scalar(text: string, isNumber: boolean, spot: Spot): string;
+  key(key: string, owner: Map<string, JsonTree>, spot: Spot): string;
+}
+
+/** In `{ "name": "password", "value": … }`, one of these does the work of a key. */
+const LABEL_KEYS = ['name', 'key', 'label', 'type'];
+
+/** Copies a tree, passing each string, number and key through the visitor. */
+export function walk(
+  tree: JsonTree,
+  spot: Spot,
+  rules: readonly PathRule[],
+  visitor: Visitor,
+): JsonTree {
+  if (Array.isArray(tree)) {
+    const inner = descend(spot, EVERY_ELEMENT, tree, rules);
+    return tree.map((element) => walk(element, inner, rules, visitor));
+  }
+  if (tree instanceof Map) return walkMembers(tree, spot, rules, visitor);
+  const text = scalarOf(tree);
+  if (text === undefined) return tree;
+  if (tree instanceof JsonNumber) return new JsonNumber(visitor.scalar(text, true, spot));
+
+  // JSON inside a string has keys of its own to go by.
+  const embedded = !spot.ruling && /^\s*[{[]/.test(text) ? tryParseTree(text) : undefined;
+  if (embedded === undefined) return visitor.scalar(text, false, spot);
+  const rewritten = formatTree(walk(embedded, spot, rules, visitor));
+  // Held against the text and not the tree, which has lost any value under a repeated key.
+  return rewritten === compactJson(text) ? text : rewritten;
+}
+
+function walkMembers(
+  object: Map<string, JsonTree>,
+  spot: Spot,
+  rules: readonly PathRule[],
+  visitor: Visitor,
+): JsonTree {
+  const members = new Map<string, JsonTree>();
+  for (const [key, value] of object) {
+    const inner = descend(spot, key, value, rules);
+    if (/^value$/i.test(key) && !inner.isKept) inner.ruling ??= rulingOfLabel(object, value);
+    let written = visitor.key(key, object, inner);
+    // Two spellings of one value get one pseudonym, and neither member may be lost.
+    while (members.has(written)) written += '_';
+    members.set(written, walk(value, inner, rules, visitor));
+  }
+  return members;
+}
+
+function rulingOfLabel(pair: Map<string, JsonTree>, value: JsonTree): Ruling | undefined {
+  const labels = [...pair].filter(([key]) => LABEL_KEYS.includes(key.toLowerCase()));
+  const kind = labels.map(([, label]) => kindOfKey(scalarOf(label) ?? '', value)).find(Boolean);
+  return kind && { kind, reason: `${kind} by its label`, isCustom: false };
+}
+
+/** The spot of `value`, which is one step inside `outer`. */
+export function descend(
+  outer: Spot,
+  step: TreePath[number],
+  value: JsonTree,
+  rules: readonly PathRule[],
+): Spot {
+  const path: TreePath = [...outer.path, step];
+  const matching = rules.filter((rule) => matches(rule, path, outer.job));
+  for (const rule of matching) rule.hasMatched = true;
+
+  const rule = matching.find(({ isForKeys }) => !isForKeys);
+  const keyRule = matching.find(({ isForKeys }) => isForKeys);
+  const { ruling, isKept, holds }: Partial<Spot> = rule
+    ? { isKept: rule.action === 'keep', ruling: rulingOfRule(rule) }
+    : byDefault(outer, step, value);
+  return {
+    job: outer.job,
+    path,
+    ruling,
+    isKept,
+    holds,
+    keyRuling: keyRule && rulingOfRule(keyRule),
+  };
+}
+
+function rulingOfRule({ action, job }: PathRule): Ruling | undefined {
+  if (action === 'keep') return undefined;
+  const reason = `${action} by ${job === undefined ? '--anonymize' : 'its use in a request'}`;
+  return { kind: action, reason, isCustom: true };
+}
+
+function byDefault(outer: Spot, step: TreePath[number], value: JsonTree): Partial<Spot> {
+  if (step === EVERY_ELEMENT || outer.isKept || outer.ruling?.isCustom) return outer;
+
+  const kind = outer.hasParameters
+    ? [value]
+        .flat()
+        .map((one) => kindOfParameter(step, scalarOf(one) ?? ''))
+        .find(Boolean)
+    : kindOfKey(step, value);
+  if (kind) {
+    const reason = `${kind} ${outer.hasParameters ? 'in a parameter' : 'by key'}`;
+    return { ruling: { kind, reason, isCustom: false } };
+  }
+  if (outer.ruling && isInherited(outer.ruling.kind, step, value)) return { ruling: outer.ruling };
+  const outerKey = outer.path.findLast((one) => one !== EVERY_ELEMENT);
+  if (isVersionKey(step, outerKey)) return { holds: 'version' };
+  return isTermKey(step) ? { holds: 'term' } : {};
+}
