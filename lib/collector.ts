@@ -1,4 +1,8 @@
-export { type Collector, type CollectorOptions, createCollector } from './client/collector/collector';
+export {
+  type Collector,
+  type CollectorOptions,
+  createCollector,
+} from './client/collector/collector';
 export type { Sample } from './client/collector/samples';
 export type { CollectorResult, JobRun } from './client/collector/tally';
 export { type LintOptions, lintProvider, type LintSummary } from './tools/contract/lint';

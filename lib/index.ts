@@ -1,5 +1,11 @@
 // Every export is a lasting promise. Types that these refer to can be reached through them.
-export type { AuthAttempt, AuthEndpoint, AuthPlugin, AuthScheme, TokenSource } from './engine/auth/scheme';
+export type {
+  AuthAttempt,
+  AuthEndpoint,
+  AuthPlugin,
+  AuthScheme,
+  TokenSource,
+} from './engine/auth/scheme';
 export type { Clock } from './base/time/clock';
 export type { Duration } from './base/time/duration';
 export { TapyrSimError } from './base/errors';
@@ -20,4 +26,9 @@ export type { SweepFault } from './tools/sweep/catalogue';
 export { formatSweep } from './tools/sweep/format-sweep';
 export { sweep, type SweepOptions, type SweepResult } from './tools/sweep/sweep';
 export type { JournalEntry, Outcome } from './engine/verdict/exchange';
-export { type Finding, type FindingFilter, FindingsError, type Rule } from './engine/verdict/finding';
+export {
+  type Finding,
+  type FindingFilter,
+  FindingsError,
+  type Rule,
+} from './engine/verdict/finding';

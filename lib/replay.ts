@@ -1,6 +1,11 @@
 export type { IdentitiesFile, Identity } from './formats/kinds/identities';
 export { dottedPath } from './client/replay/dotted-path';
-export { createEngine, DEFAULT_MAX_BODY, type Engine, type EngineOptions } from './client/replay/engine';
+export {
+  createEngine,
+  DEFAULT_MAX_BODY,
+  type Engine,
+  type EngineOptions,
+} from './client/replay/engine';
 export { asEachIdentity, withoutCredentials } from './client/replay/mutators';
 export {
   DEFAULT_MAX_VARIANTS,
@@ -10,4 +15,8 @@ export {
   type Plan,
   type Variant,
 } from './client/replay/plan';
-export { isTransientFailure, type OutboundRequest, type ReplayResponse } from './client/replay/response';
+export {
+  isTransientFailure,
+  type OutboundRequest,
+  type ReplayResponse,
+} from './client/replay/response';

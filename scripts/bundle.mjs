@@ -94,7 +94,7 @@ await build({ ...library, outExtension: { '.js': '.mjs' }, banner: { js: COMMONJ
 await buildCommonJs(library);
 
 // Finding its dependencies file by file would be a quarter of the bin's start, so it holds them.
-const bin = { ...common, external: ['chokidar'], minify: true };
+const bin = { ...common, external: ['chokidar', 'jsonc-parser'], minify: true };
 await buildCommonJs({
   ...bin,
   entryPoints: ['lib/cli/bin.ts'],

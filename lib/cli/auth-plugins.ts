@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { AuthPlugin } from '../engine/auth/scheme';
 import { messageOf, TapyrSimError } from '../base/errors';
 import { isRecord } from '../base/json/json';
+import type { AuthPlugin } from '../engine/auth/scheme';
 
 function isPlugin(value: unknown): value is AuthPlugin {
   return isRecord(value) && typeof value.name === 'string' && typeof value.simulate === 'function';

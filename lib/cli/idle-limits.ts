@@ -1,7 +1,7 @@
-import { appliesTo, compileScope, type Endpoint } from '../engine/budget/selection';
 import { variablesOf } from '../base/http/path-template';
-import type { Limit } from '../formats/kinds/provider';
+import { appliesTo, compileScope, type Endpoint } from '../engine/budget/selection';
 import type { World } from '../engine/world';
+import type { Limit } from '../formats/kinds/limits';
 
 function canMeet(limit: Limit, endpoint: Endpoint): boolean {
   const vars = Object.fromEntries(variablesOf(endpoint.path).map((name) => [name, '']));

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { formatTable } from '../base/text/table';
+import { World } from '../engine/world';
 import { listProviders, openProvider } from '../node/packages/catalog';
 import { scenarioNames } from '../simulator/select-scenario';
 import { resolveSetup } from '../simulator/setup';
-import { World } from '../engine/world';
 import { authPluginOption, providerPathOption } from './arguments';
 import { importAuthPlugins } from './auth-plugins';
 import { shellWord } from './curl-line';

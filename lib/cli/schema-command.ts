@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Command } from 'commander';
 import { TapyrSimError } from '../base/errors';
-import { PACKAGE_ROOT } from '../node/files/package-root';
 import { suggest } from '../base/text/suggest';
+import { PACKAGE_ROOT } from '../node/files/package-root';
 import { readTextFile } from '../node/files/text-file';
 
 const SCHEMA_FOLDER = join(PACKAGE_ROOT, 'dist', 'schemas');

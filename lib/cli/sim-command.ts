@@ -1,17 +1,17 @@
 import { accessSync, constants, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
-import { type Clock, scaleClock, systemClock } from '../base/time/clock';
 import { TapyrSimError } from '../base/errors';
 import { suggest } from '../base/text/suggest';
-import { isDirectory } from '../node/files/text-file';
-import { listProviders } from '../node/packages/catalog';
+import { type Clock, scaleClock, systemClock } from '../base/time/clock';
 import { createFakeClock } from '../clock/fake-clock';
 import { Core } from '../engine/core';
-import { listen, type SimulatorServer } from '../node/server/server';
-import { resolveSetup } from '../simulator/setup';
 import type { JournalEntry } from '../engine/verdict/exchange';
 import { formatEntry, formatFindings } from '../engine/verdict/finding';
+import { isDirectory } from '../node/files/text-file';
+import { listProviders } from '../node/packages/catalog';
+import { listen, type SimulatorServer } from '../node/server/server';
+import { resolveSetup } from '../simulator/setup';
 import {
   authPluginOption,
   type ListenAddress,

@@ -1,8 +1,8 @@
 import { formatCount } from '../base/bounds';
-import { abortableWait, type Clock } from '../base/time/clock';
-import { createDraw } from '../base/seeds/draws';
-import { DAY_MS, type Duration, formatDuration, toMilliseconds } from '../base/time/duration';
 import { TapyrSimError } from '../base/errors';
+import { createDraw } from '../base/seeds/draws';
+import { abortableWait, type Clock, type SteerableClock } from '../base/time/clock';
+import { DAY_MS, type Duration, formatDuration, toMilliseconds } from '../base/time/duration';
 import { nextTurn, realElapsedMs, realPause } from '../base/time/real-time';
 import { BackgroundWork } from '../node/clock/background-work';
 import { installGlobals, replace } from '../node/clock/fake-globals';
@@ -47,7 +47,7 @@ const DEFAULT_START = '2026-01-01T00:00:00Z';
 /** Turns of the event loop without a timer set or cleared, after which all is taken to be idle. */
 const QUIET_TURNS = 4;
 
-export class SteppedClock implements FakeClock {
+export class SteppedClock implements FakeClock, SteerableClock {
   private readonly queue = new TimerQueue();
   private readonly background = new BackgroundWork();
   private readonly notes = new Set<{ description: string }>();

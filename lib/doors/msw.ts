@@ -1,9 +1,9 @@
 import type * as Msw from 'msw';
 import { messageOf, TapyrSimError } from '../base/errors';
-import { loadLazily } from '../node/lazy-module';
 import { escapeRegExp } from '../base/text/regexp';
-import { FindingsError } from '../engine/verdict/finding';
 import type { Core } from '../engine/core';
+import { FindingsError } from '../engine/verdict/finding';
+import { loadLazily } from '../node/lazy-module';
 import { readRequest, respond } from './web';
 
 function loadMsw(): typeof Msw {

@@ -1,10 +1,11 @@
 import { STATUS_CODES } from 'node:http';
 import { JSON_TYPE, lowerCaseNames, type PlainReply, type PlainRequest } from '../base/http/http';
-import { mapStrings, mapValues, stringifyJson } from '../base/json/json';
 import { fillFrom } from '../base/http/path-template';
+import { mapStrings, mapValues, stringifyJson } from '../base/json/json';
 import type { ErrorRules } from '../formats/error-semantics';
 import type { Answer } from '../formats/kinds/common';
-import type { ErrorAnswers, Refusal } from '../formats/kinds/simulation';
+import type { Refusal } from '../formats/kinds/limits';
+import type { ErrorAnswers } from '../formats/kinds/simulation';
 
 const STANDARD = {
   authFailed: { error: 'unauthorized', message: 'The credentials are wrong or have expired.' },

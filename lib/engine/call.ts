@@ -1,11 +1,11 @@
+import type { ServedRoute } from '../backends/fixtures/served-route';
+import type { PlainReply, PlainRequest } from '../base/http/http';
 import type { AuthEndpoint } from './auth/scheme';
 import type { Claim } from './budget/budget';
 import type { Endpoint, Requester } from './budget/selection';
-import type { PlainReply, PlainRequest } from '../base/http/http';
 import type { BadPageRequest, PageRequest } from './pagination/page-request';
 import type { Phase } from './scenario/timeline';
 import type { Exchange, JournalEntry, Outcome } from './verdict/exchange';
-import type { ServedRoute } from '../backends/fixtures/served-route';
 
 /** What a path leads to: a route of the API, or a token, login or logout endpoint. */
 export interface Target extends Endpoint {

@@ -1,8 +1,8 @@
 import { forbidsBody, parseRetryAfter } from '../base/http/http';
-import { BadPageRequest } from './pagination/page-request';
-import type { Outcome, PageMark, WireMark } from './verdict/exchange';
 import type { Call } from './call';
+import { BadPageRequest } from './pagination/page-request';
 import { listKeyOf } from './stages/serve';
+import type { Outcome, PageMark, WireMark } from './verdict/exchange';
 import type { World } from './world';
 
 /** Adds the headers that every answer has, and leaves out a body that HTTP does not allow. */

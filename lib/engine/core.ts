@@ -1,19 +1,18 @@
 import { BOUNDS, formatMebibytes } from '../base/bounds';
-import { abortableWait } from '../base/time/clock';
-import { MINUTE_MS } from '../base/time/duration';
 import { TapyrSimError } from '../base/errors';
 import { jsonReply, type PlainReply, type PlainRequest } from '../base/http/http';
+import { abortableWait, isSteerable, type SteerableClock } from '../base/time/clock';
+import { MINUTE_MS } from '../base/time/duration';
 import { nextTurn } from '../base/time/real-time';
-import { type FakeClock, SteppedClock } from '../clock/fake-clock';
-import type { JournalEntry, WireMark } from './verdict/exchange';
-import { type Finding, FindingsError, withClockHint } from './verdict/finding';
-import { renderReport } from './verdict/report/report';
+import type { Setup } from '../simulator/setup';
 import { Call, type Interruption } from './call';
 import { finishReply, record } from './conclude';
 import { handle } from './handle';
 import { answerOwnRoute, OWN_PREFIX } from './own-routes';
-import type { Setup } from '../simulator/setup';
 import { quotasOf, type SimulatorStatus, statusOf } from './status';
+import type { JournalEntry, WireMark } from './verdict/exchange';
+import { type Finding, FindingsError, withClockHint } from './verdict/finding';
+import { renderReport } from './verdict/report/report';
 import { World } from './world';
 
 /** What a door passes on to the client. */
@@ -58,7 +57,7 @@ export class Core {
   receive(
     request: PlainRequest,
     signal?: AbortSignal,
-    controlledClock?: FakeClock,
+    controlledClock?: SteerableClock,
   ): Delivery | Promise<Delivery> {
     if (request.path.startsWith(OWN_PREFIX)) {
       return Promise.resolve(answerOwnRoute(this, request, controlledClock)).then(ownDelivery);
@@ -90,7 +89,7 @@ export class Core {
     const path = this.world.redact(request.path);
     const wait = `the stalled body of ${request.method} ${path}, for which the client has no timeout`;
     return abortableWait(
-      () => (clock instanceof SteppedClock ? clock.noteWait(wait) : () => undefined),
+      () => (isSteerable(clock) ? clock.noteWait(wait) : () => undefined),
       signal,
     );
   }
@@ -110,7 +109,7 @@ export class Core {
 
   findings(): Finding[] {
     const { clock } = this.setup;
-    const isStill = clock instanceof SteppedClock && !clock.hasBeenUsed;
+    const isStill = isSteerable(clock) && !clock.hasBeenUsed;
     return this.world.verdict
       .findings()
       .map((finding) => (isStill ? withClockHint(finding) : finding));
@@ -156,7 +155,7 @@ export class Core {
       this.ceiling = { error: new FindingsError(this.findings()), rejections: 0 };
     }
     const { error } = this.ceiling;
-    if (clock instanceof SteppedClock) clock.failRuns(error);
+    if (isSteerable(clock)) clock.failRuns(error);
     if (++this.ceiling.rejections > REJECTIONS_PAST_CEILING)
       await abortableWait(() => () => undefined, signal);
     throw error;

@@ -1,7 +1,7 @@
 import { holdSlots } from './budget/budget';
+import type { Call } from './call';
 import { readPageRequest } from './pagination/page-request';
 import { firstToStrike } from './scenario/request-fault';
-import type { Call } from './call';
 import { admit } from './stages/admit';
 import { authenticate, grant } from './stages/authenticate';
 import { injectError, interruptBody } from './stages/inject';

@@ -1,10 +1,10 @@
-import type { Budget, Claim } from './budget/budget';
-import type { Counter } from './budget/counter';
-import { SECOND_MS } from '../base/time/duration';
 import { lowerCaseNames } from '../base/http/http';
+import { SECOND_MS } from '../base/time/duration';
 import type { LimitState } from '../formats/kinds/response-function';
 import type { SimulationSpec } from '../formats/kinds/simulation';
 import { parseLimitReference } from '../formats/limit-reference';
+import type { Budget, Claim } from './budget/budget';
+import type { Counter } from './budget/counter';
 import type { Call } from './call';
 
 interface Header {

@@ -2,7 +2,7 @@ import { messageOf } from '../base/errors';
 import { jsonReply, type PlainReply, type PlainRequest } from '../base/http/http';
 import { isRecord, tryParseJson } from '../base/json/json';
 import { suggest } from '../base/text/suggest';
-import type { FakeClock } from '../clock/fake-clock';
+import type { SteerableClock } from '../base/time/clock';
 import type { Core } from './core';
 
 export const OWN_PREFIX = '/_sim/';
@@ -23,7 +23,7 @@ const READERS = new Map<string, (core: Core) => PlainReply>([
 
 const CONTROLS = new Map<
   string,
-  (core: Core, request: PlainRequest, clock: FakeClock) => Promise<PlainReply> | PlainReply
+  (core: Core, request: PlainRequest, clock: SteerableClock) => Promise<PlainReply> | PlainReply
 >([
   ['clock', (_, request, clock) => advance(clock, request)],
   ['reset', (core) => (core.reset(), jsonReply(200, core.status()))],
@@ -37,7 +37,7 @@ function failure(status: number, error: string, message: string): PlainReply {
 export function answerOwnRoute(
   core: Core,
   request: PlainRequest,
-  controlledClock: FakeClock | undefined,
+  controlledClock: SteerableClock | undefined,
 ): PlainReply | Promise<PlainReply> {
   const name = request.path.slice(OWN_PREFIX.length);
   const read = READERS.get(name);
@@ -55,7 +55,7 @@ export function answerOwnRoute(
   );
 }
 
-async function advance(clock: FakeClock, request: PlainRequest): Promise<PlainReply> {
+async function advance(clock: SteerableClock, request: PlainRequest): Promise<PlainReply> {
   const body = tryParseJson(request.body);
   const duration = isRecord(body) ? body.advance : undefined;
   if (typeof duration !== 'string' && typeof duration !== 'number') {

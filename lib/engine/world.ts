@@ -1,3 +1,13 @@
+import { Inventory } from '../backends/fixtures/inventory';
+import { RenderCache } from '../backends/fixtures/render-cache';
+import { ServedRoute } from '../backends/fixtures/served-route';
+import { Templates } from '../backends/fixtures/templates';
+import { createDraw } from '../base/seeds/draws';
+import { isSteerable } from '../base/time/clock';
+import { parseDuration } from '../base/time/duration';
+import { type ErrorRules, errorRulesOf } from '../formats/error-semantics';
+import type { Setup } from '../simulator/setup';
+import { Answers } from './answers';
 import { authorizationReader } from './auth/authorization';
 import type { AuthScheme } from './auth/scheme';
 import { selectScheme } from './auth/select-scheme';
@@ -5,23 +15,13 @@ import { TokenStore } from './auth/token-store';
 import { Budget } from './budget/budget';
 import type { Drain } from './budget/external-use';
 import { capacityOf } from './budget/meter';
-import { createDraw } from '../base/seeds/draws';
-import { parseDuration } from '../base/time/duration';
-import { type ErrorRules, errorRulesOf } from '../formats/error-semantics';
-import { SteppedClock } from '../clock/fake-clock';
-import { Inventory } from '../backends/fixtures/inventory';
-import { RenderCache } from '../backends/fixtures/render-cache';
-import { Templates } from '../backends/fixtures/templates';
-import { type Phase, Timeline } from './scenario/timeline';
-import { Verdict } from './verdict/verdict';
-import { Answers } from './answers';
 import type { Target } from './call';
 import { LimitHeaders } from './limit-headers';
 import { createRedaction } from './redaction';
 import { Router } from './router';
-import { ServedRoute } from '../backends/fixtures/served-route';
-import type { Setup } from '../simulator/setup';
+import { type Phase, Timeline } from './scenario/timeline';
 import { createTotals } from './status';
+import { Verdict } from './verdict/verdict';
 
 const DEFAULT_TOKEN_LIFETIME = '10m';
 const DEFAULT_REFRESH_LIFETIME = '720h';
@@ -77,7 +77,7 @@ export class World {
     this.redact = createRedaction(spec.auth);
     this.verdict = new Verdict({
       startedAt,
-      timerToleranceMs: clock instanceof SteppedClock ? 0 : REAL_TIMER_TOLERANCE_MS,
+      timerToleranceMs: isSteerable(clock) ? 0 : REAL_TIMER_TOLERANCE_MS,
       redact: this.redact,
     });
     this.catchUp();

@@ -1,8 +1,5 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { isRecord } from '../base/json/json';
 import { suggest } from '../base/text/suggest';
-import { isDirectory } from '../node/files/text-file';
 import type { AccountDocument, JobDocument, JobTemplateDocument } from './kinds/job';
 import type { ProviderDocument } from './kinds/provider';
 import type { ScenarioDocument } from './kinds/scenario';
@@ -71,13 +68,4 @@ export function validateKind<K extends Kind>(
     .filter((document) => kindOf(document) === kind)
     .map((document) => validate<DocumentsByKind[K]>(loadValidators()[kind], document))
     .filter(({ value }) => isRecord(value.spec) && isRecord(value.metadata));
-}
-
-/** The YAML files of a folder, by name. Hidden files are editors' and systems' leftovers. */
-export function yamlFilesIn(directory: string, recursive = false): string[] {
-  if (!isDirectory(directory)) return [];
-  return readdirSync(directory, { recursive, encoding: 'utf8' })
-    .filter((name) => /\.ya?ml$/i.test(name) && !/(^|[\\/])\./.test(name))
-    .sort()
-    .map((name) => join(directory, name));
 }

@@ -1,13 +1,17 @@
-import { isAbsolute, join, normalize, sep } from 'node:path';
 import { TapyrSimError } from '../base/errors';
-import { isFile, readTextFile } from '../node/files/text-file';
+
+export interface FixtureFolder {
+  name: string;
+  /** Undefined when there is no such file. */
+  read(path: string): string | undefined;
+}
 
 /** The files under a package's `sim/` folder, or the texts that stand in for them. */
 export class FixtureFiles {
   private readonly texts: Map<string, string>;
 
   constructor(
-    private readonly directory: string | undefined,
+    private readonly folder: FixtureFolder | undefined,
     inline: Readonly<Record<string, string>> = {},
   ) {
     this.texts = new Map(Object.entries(inline).map(([path, text]) => [normalize(path), text]));
@@ -17,7 +21,7 @@ export class FixtureFiles {
   load(path: string): string {
     const text = this.read(path);
     if (text === undefined) {
-      const where = this.directory === undefined ? 'in `fixtures`' : `under ${this.directory}`;
+      const where = this.folder ? `under ${this.folder.name}` : 'in `fixtures`';
       throw new TapyrSimError(`there is no fixture "${path}" ${where}`);
     }
     this.texts.set(normalize(path), text);
@@ -27,17 +31,23 @@ export class FixtureFiles {
   /** Undefined when there is no such file. */
   read(path: string): string | undefined {
     checkInsidePackage(path);
-    const kept = this.texts.get(normalize(path));
-    if (kept !== undefined || this.directory === undefined) return kept;
-    const file = join(this.directory, path);
-    return isFile(file) ? readTextFile(file) : undefined;
+    return this.texts.get(normalize(path)) ?? this.folder?.read(path);
   }
 }
 
 export function checkInsidePackage(path: string): void {
-  if (isAbsolute(path) || normalize(path).split(sep)[0] === '..') {
+  if (/^([a-z]:)?[\\/]/i.test(path) || normalize(path).split('/')[0] === '..') {
     throw new TapyrSimError(
       `"${path}" leads out of sim/; fixture paths are relative to that folder`,
     );
   }
+}
+
+function normalize(path: string): string {
+  const segments: string[] = [];
+  for (const segment of path.split(/[\\/]/)) {
+    if (segment === '..' && (segments.at(-1) ?? '..') !== '..') segments.pop();
+    else if (segment !== '.' && segment !== '') segments.push(segment);
+  }
+  return segments.join('/');
 }

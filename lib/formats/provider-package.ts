@@ -1,12 +1,11 @@
-import { join } from 'node:path';
 import { isRecord, mapValues } from '../base/json/json';
-import { isFile } from '../node/files/text-file';
 import type { PackageContents } from './checks/context';
 import { checkJobDefinition } from './checks/job-definition';
 import { checkProvider } from './checks/provider';
 import { checkScenario } from './checks/scenario';
 import { checkSimulation } from './checks/simulation';
-import { type DocumentsByKind, keepKinds, type Kind, validateKind, yamlFilesIn } from './documents';
+import { checkDepth } from './depth';
+import { type DocumentsByKind, keepKinds, type Kind, validateKind } from './documents';
 import { FixtureFiles } from './fixture-files';
 import type { JobTemplateDocument } from './kinds/job';
 import type { ProviderDocument } from './kinds/provider';
@@ -14,7 +13,6 @@ import type { ScenarioDocument } from './kinds/scenario';
 import type { SimulationDocument } from './kinds/simulation';
 import { type Located, Place } from './place';
 import { type Problem, throwProblems } from './problems';
-import { checkDepth, readYamlFile } from '../node/files/yaml-file';
 
 /** A provider package as objects, in place of a folder. */
 export interface ProviderDocuments {
@@ -35,24 +33,6 @@ export interface ProviderPackage extends PackageContents {
 export interface ClientDocuments {
   provider: Located<ProviderDocument> | undefined;
   templates: Located<JobTemplateDocument>[];
-}
-
-export function loadPackage(directory: string): ProviderPackage {
-  const problems: Problem[] = [];
-  const client = readClientDocuments(directory, problems);
-  const simulation = readOne(join(directory, 'sim', 'sim.yaml'), 'Simulation', problems);
-  const scenarios = readAll(yamlFilesIn(join(directory, 'sim', 'scenarios')), 'Scenario', problems);
-  const files = new FixtureFiles(join(directory, 'sim'));
-  return assemble({ ...client, simulation, scenarios, files }, problems);
-}
-
-export function readClientDocuments(directory: string, problems: Problem[]): ClientDocuments {
-  const client = {
-    provider: readOne(join(directory, 'provider.yaml'), 'Provider', problems),
-    templates: readAll(yamlFilesIn(join(directory, 'templates')), 'JobTemplate', problems),
-  };
-  checkClientDocuments(client);
-  return client;
 }
 
 export function packageFromObjects(documents: ProviderDocuments): ProviderPackage {
@@ -94,33 +74,7 @@ export function snapshot(value: unknown, key?: string): unknown {
   return mapValues(Object.fromEntries(defined), snapshot);
 }
 
-function readAll<K extends Kind>(
-  files: string[],
-  kind: K,
-  problems: Problem[],
-): Located<DocumentsByKind[K]>[] {
-  const documents = files.flatMap((file) => readYamlFile(file, problems));
-  return validateKind(keepKinds(documents, [kind]), kind);
-}
-
-export function readOne<K extends Kind>(
-  path: string,
-  kind: K,
-  problems: Problem[],
-): Located<DocumentsByKind[K]> | undefined {
-  const shortName = path.replace(/\.yaml$/, '.yml');
-  const file = !isFile(path) && isFile(shortName) ? shortName : path;
-  const problemsBefore = problems.length;
-  const [document, ...others] = readAll([file], kind, problems);
-
-  if (!document && problems.length === problemsBefore) {
-    problems.push({ file, message: `the file is empty; it needs a ${kind} document` });
-  }
-  for (const other of others) other.place.report(`this file holds one ${kind} only`);
-  return document;
-}
-
-function checkClientDocuments({ provider, templates }: ClientDocuments): void {
+export function checkClientDocuments({ provider, templates }: ClientDocuments): void {
   if (!provider) return;
   checkProvider(provider);
   checkDistinctNames(templates);
@@ -146,7 +100,7 @@ export function checkDistinctNames(documents: Located<{ metadata: { name: string
   }
 }
 
-function assemble(
+export function assemble(
   parts: ClientDocuments & {
     simulation: Located<SimulationDocument> | undefined;
     scenarios: Located<ScenarioDocument>[];

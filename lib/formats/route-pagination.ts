@@ -1,6 +1,7 @@
 import { shapeOf } from '../base/http/path-template';
 import type { JobTemplateDocument } from './kinds/job';
-import type { Pagination, ProviderSpec } from './kinds/provider';
+import type { Pagination } from './kinds/paging';
+import type { ProviderSpec } from './kinds/provider';
 import type { Route } from './kinds/simulation';
 
 export interface DeclaredPagination {

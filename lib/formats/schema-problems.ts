@@ -1,9 +1,9 @@
 import type { ErrorObject } from 'ajv';
 import { formatCount } from '../base/bounds';
-import { parseDuration } from '../base/time/duration';
 import { isRecord } from '../base/json/json';
-import { parseRate } from '../base/time/rate';
 import { suggest } from '../base/text/suggest';
+import { parseDuration } from '../base/time/duration';
+import { parseRate } from '../base/time/rate';
 import type { Validator } from './generated/validators';
 import type { Located, Place } from './place';
 

@@ -1,8 +1,8 @@
-import type { AuthPlugin } from '../engine/auth/scheme';
 import type { Clock } from '../base/time/clock';
+import type { AuthPlugin } from '../engine/auth/scheme';
+import type { JournalEntry } from '../engine/verdict/exchange';
 import type { ProviderDocuments } from '../formats/provider-package';
 import type { ScenarioChoice } from './select-scenario';
-import type { JournalEntry } from '../engine/verdict/exchange';
 
 export interface SimulatorOptions {
   /** A built-in provider's name, a package folder, or the documents as objects. */

@@ -1,14 +1,15 @@
 import { TapyrSimError } from '../base/errors';
 import { isRecord } from '../base/json/json';
 import { suggest } from '../base/text/suggest';
+import { DERIVED_SCENARIOS } from '../engine/scenario/derived';
 import { checkScenario } from '../formats/checks/scenario';
 import type { ScenarioDocument, ScenarioSpec, ScenarioStep } from '../formats/kinds/scenario';
 import { loadValidators } from '../formats/parsers';
 import { Place } from '../formats/place';
 import { type Problem, throwProblems } from '../formats/problems';
-import { type ProviderPackage, readOne, snapshot } from '../formats/provider-package';
+import { type ProviderPackage, snapshot } from '../formats/provider-package';
 import { validate } from '../formats/schema-problems';
-import { DERIVED_SCENARIOS } from '../engine/scenario/derived';
+import { readOne } from '../node/packages/package-folder';
 
 /** A scenario's name, the path of its YAML file, its steps, or its whole document. */
 export type ScenarioChoice = string | ScenarioSpec | ScenarioDocument;

@@ -1,19 +1,19 @@
 import { withBuiltInPlugins } from '../../providers/auth-plugins';
-import type { AuthPlugin } from '../engine/auth/scheme';
+import type { SetSpec } from '../backends/fixtures/inventory';
 import { BOUNDS, formatCount } from '../base/bounds';
-import { type Clock, systemClock } from '../base/time/clock';
-import { isRecord } from '../base/json/json';
 import { withoutTrailingSlash } from '../base/http/path-template';
-import { openProvider } from '../node/packages/catalog';
+import { isRecord } from '../base/json/json';
+import { type Clock, systemClock } from '../base/time/clock';
+import type { AuthPlugin } from '../engine/auth/scheme';
+import { resizesOf } from '../engine/scenario/timeline';
 import { checkInventorySize } from '../formats/checks/inventory';
 import { Place } from '../formats/place';
 import { type Problem, throwProblems } from '../formats/problems';
 import { packageFromObjects, type ProviderPackage } from '../formats/provider-package';
 import { defaultTokenEndpoint, parseHttpUrl, renderWithParams } from '../formats/url-template';
-import type { SetSpec } from '../backends/fixtures/inventory';
-import { type Scenario, selectScenario } from './select-scenario';
-import { resizesOf } from '../engine/scenario/timeline';
+import { openProvider } from '../node/packages/catalog';
 import type { SimulatorOptions } from './options';
+import { type Scenario, selectScenario } from './select-scenario';
 
 const DEFAULT_SEED = 42;
 const OPTION_NAMES: (keyof SimulatorOptions)[] = [

@@ -1,4 +1,8 @@
 import type { RequestHandler } from 'msw';
+import { createFetch, type Fetch } from '../doors/fetch';
+import { createHandlers } from '../doors/msw';
+import { Core } from '../engine/core';
+import type { SimulatorStatus } from '../engine/status';
 import type { JournalEntry } from '../engine/verdict/exchange';
 import {
   filterFindings,
@@ -6,13 +10,9 @@ import {
   type FindingFilter,
   FindingsError,
 } from '../engine/verdict/finding';
-import { Core } from '../engine/core';
-import { createFetch, type Fetch } from '../doors/fetch';
-import { createHandlers } from '../doors/msw';
 import { listen, type ListenOptions, type SimulatorServer } from '../node/server/server';
 import type { SimulatorOptions } from './options';
 import { resolveSetup } from './setup';
-import type { SimulatorStatus } from '../engine/status';
 
 /** One simulated API. Its three doors lead to the same state. */
 export interface Simulator {

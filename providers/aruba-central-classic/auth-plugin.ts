@@ -1,10 +1,10 @@
+import { jsonReply, type PlainRequest } from '../../lib/base/http/http';
+import { isRecord } from '../../lib/base/json/json';
+import { HOUR_MS, parseDuration } from '../../lib/base/time/duration';
+import { readTokenResponse } from '../../lib/client/tokens/token-response';
 import { callerAt } from '../../lib/engine/auth/authorization';
 import { oauthError } from '../../lib/engine/auth/oauth2';
 import type { AuthAttempt, AuthPlugin } from '../../lib/engine/auth/scheme';
-import { readTokenResponse } from '../../lib/client/tokens/token-response';
-import { HOUR_MS, parseDuration } from '../../lib/base/time/duration';
-import { jsonReply, type PlainRequest } from '../../lib/base/http/http';
-import { isRecord } from '../../lib/base/json/json';
 
 interface Client {
   clientId: string;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { family, recordApi, run, serve } from '../record/support';
 import { folderWith } from '../../support/package-folder';
+import { family, recordApi, run, serve } from '../record/support';
 import { entry, harWith, linesAfter, replay, savedFile } from './support';
 
 test('status, rate-limit headers and shape are held against the source, and values are not', async () => {

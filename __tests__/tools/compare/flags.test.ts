@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readFiles, serve, startCommand } from '../record/support';
 import { folderWith } from '../../support/package-folder';
+import { readFiles, serve, startCommand } from '../record/support';
 import { entry, harWith, linesAfter, replay, savedFile } from './support';
 
 const harOf = (...paths) => harWith(...paths.map((path) => entry(path, { a: 1 })));

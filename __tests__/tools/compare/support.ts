@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { run, withBomAndCrlf } from '../record/support';
 import { folderWith } from '../../support/package-folder';
+import { run, withBomAndCrlf } from '../record/support';
 
 /** A file as it is saved on Windows, in a folder with a space in its name. */
 export const savedFile = (name, text) => join(folderWith({ [name]: withBomAndCrlf(text) }), name);

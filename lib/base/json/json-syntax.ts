@@ -1,8 +1,8 @@
 import type * as Jsonc from 'jsonc-parser';
-import { loadLazily } from '../../node/lazy-module';
 
 export function loadJsonc(): typeof Jsonc {
-  return loadLazily<typeof Jsonc>('jsonc-parser');
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('jsonc-parser') as typeof Jsonc;
 }
 
 /** Where and why text is not JSON. `JSON.parse` gives no position for most mistakes. */

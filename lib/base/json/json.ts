@@ -1,6 +1,6 @@
-import { types } from 'node:util';
 import { BOUNDS } from '../bounds';
 import { TapyrSimError } from '../errors';
+import { isBuiltIn } from './built-ins';
 import { compactJson, endOfString } from './raw-json';
 
 /** How a reader wants numbers and objects, the two things that `JSON.parse` does not keep whole. */
@@ -86,7 +86,7 @@ export function stringifyJson(value: unknown): string {
   if (Array.isArray(value)) return `[${Array.from(value, stringifyJson).join(',')}]`;
   if ('toJSON' in value && typeof value.toJSON === 'function') return JSON.stringify(value);
 
-  const entries = types.isMap(value) ? [...value] : Object.entries(value);
+  const entries = isBuiltIn(value, 'Map') ? [...value] : Object.entries(value);
   const members = entries
     .filter(([, member]) => member !== undefined)
     .map(([key, member]) => `${JSON.stringify(String(key))}:${stringifyJson(member)}`);

@@ -54,3 +54,21 @@ export function scaleClock(base: Clock, scale: number): Clock {
     sleep: (duration, signal) => base.sleep(toMilliseconds(duration) / scale, signal),
   };
 }
+
+/** What a clock that stands still can do beyond telling the time. */
+export interface SteerableClock extends Clock {
+  /** False for as long as no client could have waited on this clock. */
+  readonly hasBeenUsed: boolean;
+  advance(duration: Duration): Promise<void>;
+  /** Keeps time still until real work is done. */
+  hold<T>(work: Promise<T>): Promise<T>;
+  /** Names a wait that has no timer, for the error of a stuck run. Returns the way to withdraw it. */
+  noteWait(description: string): () => void;
+  /** Ends the runs in progress, even if their jobs catch every error. */
+  failRuns(error: Error): void;
+}
+
+/** Asks what the clock can do, since `instanceof` fails between the ESM and the CommonJS build. */
+export function isSteerable(clock: Clock): clock is SteerableClock {
+  return 'noteWait' in clock;
+}

@@ -1,10 +1,10 @@
-import { SECOND_MS } from '../../base/time/duration';
 import { isEpochSeconds } from '../../base/http/http';
-import type { AccountSpec } from '../../formats/kinds/job';
-import type { Limit } from '../../formats/kinds/provider';
+import { SECOND_MS } from '../../base/time/duration';
 import { Budget, type Claim, holdSlots, longestWait, spend } from '../../engine/budget/budget';
 import { capacityOf } from '../../engine/budget/meter';
 import type { Endpoint, Requester } from '../../engine/budget/selection';
+import type { AccountSpec } from '../../formats/kinds/job';
+import type { Limit } from '../../formats/kinds/limits';
 
 /** What a server has said about one counter. */
 interface Correction {

@@ -1,13 +1,13 @@
 import { withBuiltInPlugins } from '../../../providers/auth-plugins';
-import type { AuthPlugin } from '../../engine/auth/scheme';
-import { ClientBudget, sharedBudgetOf } from './client-budget';
-import { type Clock, systemClock } from '../../base/time/clock';
-import { type Duration, MINUTE_MS, toMilliseconds } from '../../base/time/duration';
 import { TapyrSimError } from '../../base/errors';
 import { Secrets } from '../../base/secrets/secrets';
+import { type Clock, systemClock } from '../../base/time/clock';
+import { type Duration, MINUTE_MS, toMilliseconds } from '../../base/time/duration';
+import type { AuthPlugin } from '../../engine/auth/scheme';
 import type { OutboundFetch } from '../replay/attempt';
 import { type Cancellable, createEngine } from '../replay/engine';
 import { sharedSignal } from '../replay/shared-signal';
+import { ClientBudget, sharedBudgetOf } from './client-budget';
 import type { Account } from './config/accounts';
 import { type ConfigSource, loadConfig } from './config/config';
 import type { Job } from './config/jobs';

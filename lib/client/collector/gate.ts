@@ -1,8 +1,8 @@
-import type { ClientBudget, Lease } from './client-budget';
-import type { Endpoint, Requester } from '../../engine/budget/selection';
+import { TapyrSimError } from '../../base/errors';
 import { abortableWait, type Clock } from '../../base/time/clock';
 import { formatDuration, MINUTE_MS } from '../../base/time/duration';
-import { TapyrSimError } from '../../base/errors';
+import type { Endpoint, Requester } from '../../engine/budget/selection';
+import type { ClientBudget, Lease } from './client-budget';
 
 export interface GateSettings {
   clock: Clock;

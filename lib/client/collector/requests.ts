@@ -1,7 +1,7 @@
 import { TapyrSimError } from '../../base/errors';
 import { FORM_TYPE, lowerCaseNames } from '../../base/http/http';
-import { isRecord, mapValues, stringifyJson } from '../../base/json/json';
 import { fillPlaceholders, variablesOf } from '../../base/http/path-template';
+import { isRecord, mapValues, stringifyJson } from '../../base/json/json';
 import type { Bindings } from '../expressions/expression';
 import { asText, describeType } from '../expressions/values';
 import type { OutboundRequest } from '../replay/response';

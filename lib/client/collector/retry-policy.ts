@@ -1,8 +1,8 @@
-import type { Proof } from '../tokens/token-keeper';
-import type { Lease } from './client-budget';
 import type { ErrorRules } from '../../formats/error-semantics';
 import { type ReplayResponse, retryAfterOf } from '../replay/response';
 import { backoffMs } from '../replay/transport';
+import type { Proof } from '../tokens/token-keeper';
+import type { Lease } from './client-budget';
 
 const MOST_REFUSALS = 8;
 

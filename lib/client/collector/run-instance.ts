@@ -1,6 +1,6 @@
-import type { Endpoint } from '../../engine/budget/selection';
 import { TapyrSimError } from '../../base/errors';
 import { mapValues } from '../../base/json/json';
+import type { Endpoint } from '../../engine/budget/selection';
 import type { Bindings } from '../expressions/expression';
 import { celMap } from '../expressions/values';
 import { type OutboundRequest, type ReplayResponse, textOf } from '../replay/response';

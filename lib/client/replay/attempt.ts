@@ -1,7 +1,7 @@
+import { codeOf, messageOf } from '../../base/errors';
 import { readCapped } from '../../base/http/capped-body';
 import type { Clock } from '../../base/time/clock';
 import { formatDuration } from '../../base/time/duration';
-import { codeOf, messageOf } from '../../base/errors';
 import { type OutboundRequest, type ReplayResponse, responseOf } from './response';
 
 export type OutboundFetch = (url: string, init: RequestInit) => Promise<Response>;

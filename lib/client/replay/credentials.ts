@@ -1,6 +1,6 @@
 import { basicAuthorization, lowerCaseNames, parseCookies } from '../../base/http/http';
-import { isRecord, stringifyJson, tryParseJson } from '../../base/json/json';
 import { fillFrom } from '../../base/http/path-template';
+import { isRecord, stringifyJson, tryParseJson } from '../../base/json/json';
 import { compactJson, setRawJson } from '../../base/json/raw-json';
 import type { Extraction, Identity } from '../../formats/kinds/identities';
 import { dottedPath } from './dotted-path';

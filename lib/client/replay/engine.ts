@@ -1,9 +1,9 @@
 import { MIB } from '../../base/bounds';
+import { TapyrSimError } from '../../base/errors';
 import { type Clock, systemClock } from '../../base/time/clock';
 import { type Duration, toMilliseconds } from '../../base/time/duration';
-import { TapyrSimError } from '../../base/errors';
-import { mapConcurrently } from '../pool';
 import type { IdentitiesFile } from '../../formats/kinds/identities';
+import { mapConcurrently } from '../pool';
 import type { OutboundFetch } from './attempt';
 import type { Plan, Variant } from './plan';
 import { isTransientFailure, type OutboundRequest, type ReplayResponse } from './response';

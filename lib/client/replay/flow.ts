@@ -1,7 +1,7 @@
 import { messageOf } from '../../base/errors';
 import { FORM_TYPE } from '../../base/http/http';
-import { mapValues } from '../../base/json/json';
 import { fillFrom } from '../../base/http/path-template';
+import { mapValues } from '../../base/json/json';
 import type { Extraction, FlowStep, Identity, SetupRequest } from '../../formats/kinds/identities';
 import {
   cookiesSetBy,

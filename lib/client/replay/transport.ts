@@ -1,6 +1,6 @@
+import { lowerCaseNames } from '../../base/http/http';
 import type { Clock } from '../../base/time/clock';
 import { SECOND_MS } from '../../base/time/duration';
-import { lowerCaseNames } from '../../base/http/http';
 import { defaultBurst } from '../../base/time/rate';
 import { TokenBucket } from '../../base/time/token-bucket';
 import { attempt, type OutboundFetch } from './attempt';

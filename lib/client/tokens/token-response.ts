@@ -1,7 +1,7 @@
-import { SECOND_MS } from '../../base/time/duration';
 import { TapyrSimError } from '../../base/errors';
 import type { PlainReply } from '../../base/http/http';
 import { isRecord, tryParseJson } from '../../base/json/json';
+import { SECOND_MS } from '../../base/time/duration';
 
 export interface TokenResponse {
   token: string;

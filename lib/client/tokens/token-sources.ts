@@ -1,11 +1,11 @@
-import { parseDuration } from '../../base/time/duration';
 import { TapyrSimError } from '../../base/errors';
 import { basicAuthorization, FORM_TYPE, type PlainReply } from '../../base/http/http';
 import { mapValues } from '../../base/json/json';
-import type { SecretValue } from '../../formats/kinds/common';
-import type { OAuth2ClientCredentials, SessionLogin } from '../../formats/kinds/provider';
+import { parseDuration } from '../../base/time/duration';
 import type { ClientServices, TokenSource } from '../../engine/auth/scheme';
 import { sessionHeaders } from '../../engine/auth/session';
+import type { OAuth2ClientCredentials, SessionLogin } from '../../formats/kinds/auth';
+import type { SecretValue } from '../../formats/kinds/common';
 import { readTokenResponse } from './token-response';
 
 type Resolve = (value: SecretValue) => string;

@@ -6,8 +6,7 @@ import {
   type PlainReply,
   type PlainRequest,
 } from '../../base/http/http';
-import type { OAuth2ClientCredentials } from '../../formats/kinds/provider';
-import type { SimulatedAuth } from '../../formats/kinds/simulation';
+import type { OAuth2ClientCredentials, SimulatedAuth } from '../../formats/kinds/auth';
 import { defaultTokenEndpoint } from '../../formats/url-template';
 import { basicCredentialOf, callerAt } from './authorization';
 import type { AuthAttempt, AuthScheme, SchemeServices } from './scheme';

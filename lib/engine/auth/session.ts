@@ -1,8 +1,7 @@
 import { JSON_TYPE, parseCookies, type PlainReply, type PlainRequest } from '../../base/http/http';
-import { mapStrings, mapValues, tryParseJson } from '../../base/json/json';
 import { fillFrom } from '../../base/http/path-template';
-import type { SessionLogin } from '../../formats/kinds/provider';
-import type { Login } from '../../formats/kinds/simulation';
+import { mapStrings, mapValues, tryParseJson } from '../../base/json/json';
+import type { SessionLogin, Login } from '../../formats/kinds/auth';
 import { callerAt } from './authorization';
 import type { AuthAttempt, AuthEndpoint, AuthScheme, SchemeServices } from './scheme';
 

@@ -1,7 +1,6 @@
 import { basicAuthorization } from '../../base/http/http';
 import { fillFrom } from '../../base/http/path-template';
-import type { Auth } from '../../formats/kinds/provider';
-import type { Login } from '../../formats/kinds/simulation';
+import type { Auth, Login } from '../../formats/kinds/auth';
 import { basicCredentialOf, callerAt } from './authorization';
 import type { AuthScheme, SchemeServices } from './scheme';
 

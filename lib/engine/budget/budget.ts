@@ -1,4 +1,4 @@
-import type { Limit } from '../../formats/kinds/provider';
+import type { Limit } from '../../formats/kinds/limits';
 import { ConcurrencyCounter } from './concurrency-counter';
 import type { Counter } from './counter';
 import { type Drain, ExternalUse } from './external-use';

@@ -1,6 +1,6 @@
 import { tzOffset } from '@date-fns/tz/tzOffset';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../base/time/duration';
-import type { QuotaWindow, Weekday } from '../../formats/kinds/provider';
+import type { Weekday, QuotaWindow } from '../../formats/kinds/limits';
 
 /** From `start` up to, and not including, `end`, in epoch milliseconds. */
 export interface Span {

@@ -1,6 +1,6 @@
 import { parseDuration } from '../../base/time/duration';
 import { defaultBurst, parseRate } from '../../base/time/rate';
-import type { Limit } from '../../formats/kinds/provider';
+import type { Limit } from '../../formats/kinds/limits';
 import type { LimitOverride } from '../../formats/kinds/scenario';
 import { ConcurrencyCounter } from './concurrency-counter';
 import type { Capacity, Counter } from './counter';

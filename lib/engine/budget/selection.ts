@@ -1,5 +1,5 @@
 import { compileGlobs } from '../../base/http/glob';
-import type { Limit, RequestSelector } from '../../formats/kinds/provider';
+import type { RequestSelector, Limit } from '../../formats/kinds/limits';
 
 /** What is known of a request before it is made: its method and its templated path. */
 export interface Endpoint {

@@ -1,5 +1,5 @@
+import type { QuotaWindow } from '../../formats/kinds/limits';
 import { calendarWindow, type Span } from './calendar';
-import type { QuotaWindow } from '../../formats/kinds/provider';
 import { type Capacity, type Counter, type Reading, reading } from './counter';
 import type { ExternalUse } from './external-use';
 

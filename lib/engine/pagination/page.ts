@@ -1,6 +1,6 @@
 import type { PlainRequest } from '../../base/http/http';
+import type { PageFact, LinkRelation } from '../../formats/kinds/paging';
 import type { PageOddity } from '../../formats/kinds/scenario';
-import type { LinkRelation, PageFact } from '../../formats/kinds/simulation';
 import type { ItemCursors, JsonList } from './item-cursors';
 import { encodeCursor } from './opaque-cursor';
 import { COMMA_PARAM, type PageRequest } from './page-request';

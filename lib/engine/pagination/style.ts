@@ -1,5 +1,4 @@
-import type { Pagination } from '../../formats/kinds/provider';
-import type { LinkRelation, PageFact, Paging } from '../../formats/kinds/simulation';
+import type { LinkRelation, PageFact, Pagination, Paging } from '../../formats/kinds/paging';
 import { parametersOf } from '../../formats/route-pagination';
 
 export const DEFAULT_PAGE_SIZE = 100;

@@ -1,7 +1,8 @@
 import { HOUR_MS, parseDuration } from '../../base/time/duration';
 import { parseRate } from '../../base/time/rate';
 import { errorRulesOf } from '../../formats/error-semantics';
-import type { Limit, ProviderSpec } from '../../formats/kinds/provider';
+import type { Limit } from '../../formats/kinds/limits';
+import type { ProviderSpec } from '../../formats/kinds/provider';
 import type { LimitOverride, ScenarioStep } from '../../formats/kinds/scenario';
 
 const TIGHTENING = 10;

@@ -1,5 +1,5 @@
-import { createDraw, type Draw } from '../../base/seeds/draws';
 import { compileGlobs, type PathFilter } from '../../base/http/glob';
+import { createDraw, type Draw } from '../../base/seeds/draws';
 import type { RequestChoice } from '../../formats/kinds/scenario';
 
 /** A route or an auth endpoint. The same object is passed for each of its requests. */

@@ -1,6 +1,6 @@
-import { type Claim, longestWait, spend } from '../budget/budget';
-import { SECOND_MS } from '../../base/time/duration';
 import type { PlainReply } from '../../base/http/http';
+import { SECOND_MS } from '../../base/time/duration';
+import { type Claim, longestWait, spend } from '../budget/budget';
 import type { Call } from '../call';
 import type { World } from '../world';
 

@@ -1,5 +1,5 @@
-import type { AuthAttempt, AuthEndpoint } from '../auth/scheme';
 import { lowerCaseNames, type PlainReply } from '../../base/http/http';
+import type { AuthAttempt, AuthEndpoint } from '../auth/scheme';
 import type { Call } from '../call';
 import type { World } from '../world';
 

@@ -1,5 +1,5 @@
-import { parseDuration } from '../../base/time/duration';
 import { forbidsBody } from '../../base/http/http';
+import { parseDuration } from '../../base/time/duration';
 import type { Answer } from '../../formats/kinds/common';
 import type { BodyPoint } from '../../formats/kinds/scenario';
 import type { Call, Interruption } from '../call';

@@ -1,11 +1,11 @@
+import { FixtureError } from '../../backends/fixtures/fixture-error';
+import { ObjectNotFound } from '../../backends/fixtures/helpers';
+import type { ServedRoute } from '../../backends/fixtures/served-route';
 import { messageOf } from '../../base/errors';
 import { jsonReply, type PlainReply } from '../../base/http/http';
 import type { PageOddity } from '../../formats/kinds/scenario';
-import { FixtureError } from '../../backends/fixtures/fixture-error';
-import { ObjectNotFound } from '../../backends/fixtures/helpers';
-import { BadPageRequest, type PageRequest } from '../pagination/page-request';
 import type { Call } from '../call';
-import type { ServedRoute } from '../../backends/fixtures/served-route';
+import { BadPageRequest, type PageRequest } from '../pagination/page-request';
 import type { World } from '../world';
 import { refundNotModified } from './admit';
 

@@ -1,5 +1,5 @@
-import { fingerprint } from '../../base/seeds/hash';
 import type { PlainRequest } from '../../base/http/http';
+import { fingerprint } from '../../base/seeds/hash';
 
 /** How a request ended. */
 export type Outcome =

@@ -12,7 +12,7 @@ import {
 } from './rules/credentials';
 import { EarlyRetry } from './rules/early-retry';
 import { NoBackoff } from './rules/no-backoff';
-import { Paging } from './rules/paging';
+import { CrawlWatcher } from './rules/paging';
 import type { Breach, Watcher } from './rules/rule';
 
 const MOST_FINDINGS = 200;
@@ -45,7 +45,7 @@ export class Verdict {
       new TokenStampede(),
       staleRefreshToken,
       new SessionLeak(),
-      new Paging((breach) => count(this.tally, breach)),
+      new CrawlWatcher((breach) => count(this.tally, breach)),
     ];
   }
 

@@ -1,6 +1,6 @@
 import { parseDuration } from '../../base/time/duration';
 import { defaultBurst, parseRate } from '../../base/time/rate';
-import type { Limit, LimitKind, QuotaWindow } from '../kinds/provider';
+import type { LimitKind, Limit, QuotaWindow } from '../kinds/limits';
 import type { Place } from '../place';
 
 const FIELDS: Record<LimitKind, { needs: (keyof Limit)[]; takes: (keyof Limit)[] }> = {

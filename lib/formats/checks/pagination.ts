@@ -1,4 +1,4 @@
-import type { Pagination } from '../kinds/provider';
+import type { Pagination } from '../kinds/paging';
 import type { Place } from '../place';
 import { checkTypedBlock } from './typed-block';
 

@@ -1,5 +1,6 @@
 import { isRecord } from '../../base/json/json';
-import type { Auth, ProviderDocument, ProviderSpec } from '../kinds/provider';
+import type { Auth } from '../kinds/auth';
+import type { ProviderDocument, ProviderSpec } from '../kinds/provider';
 import type { Located, Place } from '../place';
 import { renderWithParams } from '../url-template';
 import { checkHeaderNames } from './headers';

@@ -1,7 +1,7 @@
-import { parseDuration } from '../../base/time/duration';
 import { compileGlobs } from '../../base/http/glob';
 import { suggest } from '../../base/text/suggest';
-import type { LimitKind } from '../kinds/provider';
+import { parseDuration } from '../../base/time/duration';
+import type { LimitKind } from '../kinds/limits';
 import type { LimitOverride, ScenarioSpec, ScenarioStep } from '../kinds/scenario';
 import type { Place } from '../place';
 import { routeName } from '../route-pagination';

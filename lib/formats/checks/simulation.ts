@@ -1,5 +1,5 @@
 import { parseDuration } from '../../base/time/duration';
-import type { SimulatedAuth } from '../kinds/simulation';
+import type { SimulatedAuth } from '../kinds/auth';
 import type { Place } from '../place';
 import type { PackageContents } from './context';
 import { checkHeaderNames, checkLimitHeaders } from './headers';

@@ -1,5 +1,5 @@
 import { messageOf } from '../../base/errors';
-import { positionAt } from '../../node/files/text-file';
+import { positionAt } from '../../base/text/position';
 import { Allowance, checkOutputLength } from './allowance';
 import { BUILTINS, type TemplateFunctions } from './builtins';
 import { TemplateError, TemplateExit } from './errors';

@@ -1,5 +1,4 @@
-import type { Allowance } from './allowance';
-import { checkOutputLength } from './allowance';
+import { type Allowance, checkOutputLength } from './allowance';
 import { checkArity, type TemplateFunctions } from './builtins';
 import type { Command, Operand, Pipeline } from './syntax';
 import { TIME_METHODS } from './time-methods';

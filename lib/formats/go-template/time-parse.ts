@@ -1,5 +1,5 @@
-import { MINUTE_MS } from '../../base/time/duration';
 import { escapeRegExp } from '../../base/text/regexp';
+import { MINUTE_MS } from '../../base/time/duration';
 import { MONTHS, splitLayout } from './time-layout';
 
 type Part = 'year' | 'month' | 'day' | 'hour' | 'minute' | 'second' | 'fraction' | 'zone' | 'noon';

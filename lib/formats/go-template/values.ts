@@ -1,7 +1,7 @@
-import { types } from 'node:util';
-
 // Go's values in JavaScript: an integral number or a BigInt is an int, any other number is a
 // float64, `null` is nil, and `undefined` is the absent value that prints as "<no value>".
+
+import { isBuiltIn } from '../../base/json/built-ins';
 
 /** A float64 without a fraction, which a bare number would pass off as an int. */
 export class WholeFloat {
@@ -53,7 +53,7 @@ export function kindOf(value: unknown): Kind {
       if (Array.isArray(value)) return 'list';
       if (value instanceof WholeFloat) return 'float';
       if (value instanceof NamedInt) return 'int';
-      return types.isDate(value) ? 'time' : 'map';
+      return isBuiltIn(value, 'Date') ? 'time' : 'map';
   }
 }
 

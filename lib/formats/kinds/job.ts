@@ -9,7 +9,7 @@ import type {
   PositiveCount,
   Value,
 } from './common';
-import type { Pagination } from './provider';
+import type { Pagination } from './paging';
 
 /** A request to a provider, and how its answers become samples. */
 export interface JobTemplateDocument {

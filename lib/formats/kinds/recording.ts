@@ -1,5 +1,8 @@
+import type { Auth } from './auth';
 import type { Count, Method, Name, Path } from './common';
-import type { Auth, ErrorSemantics, Limit, Pagination } from './provider';
+import type { Limit } from './limits';
+import type { Pagination } from './paging';
+import type { ErrorSemantics } from './provider';
 
 /** What a value is taken for, which decides the form of its pseudonym. */
 export type ValueKind =

@@ -8,7 +8,7 @@ import type {
   PositiveCount,
   RateText,
 } from './common';
-import type { AuthRequests } from './provider';
+import type { AuthRequests } from './limits';
 import type { SetCount } from './simulation';
 
 /** Faults on a timeline. */

@@ -1,17 +1,16 @@
+import type { SimulatedAuth } from './auth';
 import type {
   Answer,
   Count,
-  DurationText,
   HeaderMap,
-  HeaderName,
   Identifier,
   Metadata,
   Method,
   Path,
-  PositiveCount,
   Status,
 } from './common';
-import type { Pagination, PaginationType } from './provider';
+import type { LimitAppearance, Refusal } from './limits';
+import type { Paging, PaginationType, Pagination } from './paging';
 import type { ResponseFunction } from './response-function';
 
 /** What only the simulator needs to know: routes, data, accepted credentials, exact answers. */
@@ -54,47 +53,6 @@ export interface InventorySpec {
  * @maximum 100000
  */
 export type SetCount = number;
-
-export interface Login {
-  username: string;
-  password: string;
-}
-
-export interface SimulatedAuth {
-  accept?: {
-    bearer?: string[];
-    /** Values before the provider's `format` is applied. */
-    header?: string[];
-    basic?: Login[];
-    clients?: { clientId: string; clientSecret: string }[];
-    logins?: Login[];
-    /** Read by the auth plugin. */
-    plugin?: Record<string, unknown>;
-  };
-  /** Authorization schemes that may carry a bearer token, in any letter case. Default: Bearer. */
-  schemes?: HeaderName[];
-  /** Default: 10m. */
-  tokenLifetime?: DurationText;
-  /** A fixture for the answer to a login, with `{token}`, `{expiresIn}` and `{username}` replaced. */
-  loginResponse?: string;
-  /** A fixture for the answer to a logout. */
-  logoutResponse?: string;
-  /** Turns on the OAuth2 refresh grant. */
-  refresh?: { rotate?: boolean; lifetime?: DurationText };
-}
-
-export interface LimitAppearance {
-  /** Sent when the limit applies. Where limits share a name, the one closest to refusing wins. */
-  headers?: HeaderMap;
-  refusal?: Refusal;
-  /** A 304 spends nothing of this limit. */
-  freeNotModified?: boolean;
-}
-
-export interface Refusal extends Answer {
-  /** Default: seconds. */
-  retryAfter?: 'seconds' | 'date' | 'none';
-}
 
 export interface ErrorAnswers {
   authFailed?: Answer;
@@ -160,53 +118,4 @@ export interface ItemList {
   filter?: string;
   /** Last item first, as in lists that put the newest first. */
   reverse?: boolean;
-}
-
-export type PageFact =
-  | 'count'
-  | 'total'
-  | 'remaining'
-  | 'hasMore'
-  | 'offset'
-  | 'page'
-  | 'pageCount'
-  | 'pageSize'
-  | 'nextCursor'
-  | 'nextCursorOrEmpty'
-  | 'previousCursor'
-  | 'nextUrl'
-  | 'previousUrl';
-
-export type LinkRelation = 'first' | 'prev' | 'next' | 'last';
-
-/** The server's side of pagination. */
-export interface Paging {
-  /** The size of a page when the client asks for none. */
-  defaultSize?: PositiveCount;
-  minSize?: PositiveCount;
-  maxSize?: PositiveCount;
-  /** What a size outside the range gets. Default: clamp. */
-  outOfRange?: 'clamp' | 'reject';
-  /** Where the parameters are. `body` reads a form or JSON body, and then the query. */
-  in?: 'query' | 'body';
-  /** Fields of the envelope that are computed for each page, by dotted path. */
-  envelope?: Record<string, PageFact>;
-  /** Cursors are the items' values at this dotted path, in place of opaque text. */
-  cursorField?: string;
-  /** The parameter that asks for the page before a cursor. */
-  beforeParam?: string;
-  /** The header with the next cursor, or false for none. Default: X-Next-Cursor. */
-  cursorHeader?: HeaderName | false;
-  link?: {
-    /** The parameter that holds the position in a link. Default: the value of `by`. */
-    param?: string;
-    /** Default: cursor. */
-    by?: 'cursor' | 'page' | 'offset';
-    /** Default: next. */
-    relations?: LinkRelation[];
-    /** Whether `first` and `last` stand on the first and last page too. Default: false. */
-    alwaysEnds?: boolean;
-    /** Default: true, as in `rel="next"`. */
-    quoted?: boolean;
-  };
 }

@@ -3,8 +3,8 @@ import { Socket } from 'node:net';
 import timers from 'node:timers';
 import timerPromises from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { abortableWait } from '../../base/time/clock';
 import { TapyrSimError } from '../../base/errors';
+import { abortableWait } from '../../base/time/clock';
 import { FakeTimeout, type TimerHost } from '../../clock/fake-timeout';
 import { socketTimeouts } from './socket-timeouts';
 

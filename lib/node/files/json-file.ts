@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import { findJsonMistake, loadJsonc } from '../../base/json/json-syntax';
-import { positionAt } from './text-file';
+import { positionAt } from '../../base/text/position';
 import { type FieldPath, type Located, Place } from '../../formats/place';
 import type { Problem } from '../../formats/problems';
 import { readOrReport } from './yaml-file';

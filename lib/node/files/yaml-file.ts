@@ -1,12 +1,11 @@
 import type { Document, YAMLError } from 'yaml';
 import { BOUNDS, formatCount } from '../../base/bounds';
 import { messageOf } from '../../base/errors';
-import { readTextFile } from './text-file';
+import { TOO_DEEP, checkDepth } from '../../formats/depth';
 import { loadYaml } from '../../formats/parsers';
 import { type FieldPath, type Located, Place } from '../../formats/place';
 import type { Problem } from '../../formats/problems';
-
-const TOO_DEEP = `the document is nested past the limit of ${BOUNDS.documentDepth} levels`;
+import { readTextFile } from './text-file';
 
 /** Reads the documents of a YAML file. What does not parse is reported and left out. */
 export function readYamlFile(
@@ -93,13 +92,6 @@ function valueOf(document: Document): unknown {
   }
   checkDepth(value);
   return value;
-}
-
-/** Also ends the walk through an alias that contains itself. */
-export function checkDepth(value: unknown, depth = 0): void {
-  if (typeof value !== 'object' || value === null) return;
-  if (depth >= BOUNDS.documentDepth) throw new Error(TOO_DEEP);
-  for (const member of Object.values(value)) checkDepth(member, depth + 1);
 }
 
 /** The start of the deepest node that exists on the path. */

@@ -1,13 +1,14 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { TapyrSimError } from '../../base/errors';
-import { PACKAGE_ROOT } from '../files/package-root';
 import { suggest } from '../../base/text/suggest';
-import { isDirectory, isFile } from '../files/text-file';
 import type { ProviderDocument } from '../../formats/kinds/provider';
-import { loadBuiltIn } from './prebuilt';
-import { loadPackage, type ProviderPackage } from '../../formats/provider-package';
+import { type ProviderPackage } from '../../formats/provider-package';
+import { PACKAGE_ROOT } from '../files/package-root';
+import { isDirectory, isFile } from '../files/text-file';
 import { readYamlFile } from '../files/yaml-file';
+import { loadPackage } from './package-folder';
+import { loadBuiltIn } from './prebuilt';
 
 const BUILT_IN_FOLDER = join(PACKAGE_ROOT, 'providers');
 

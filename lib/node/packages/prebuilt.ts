@@ -1,11 +1,10 @@
 // Parsing and checking a package's YAML takes longer than all the rest of a process's start, so the
 // build does it once for the built-in packages.
 import { basename, join } from 'node:path';
+import { type ProviderPackage } from '../../formats/provider-package';
 import { PACKAGE_ROOT } from '../files/package-root';
 import { isFile, readTextFile } from '../files/text-file';
-import { yamlFilesIn } from '../../formats/documents';
-import { FixtureFiles } from '../../formats/fixture-files';
-import { loadPackage, type ProviderPackage } from '../../formats/provider-package';
+import { yamlFilesIn, loadPackage, fixturesOf } from './package-folder';
 
 interface Prebuilt {
   /** The YAML that it was built from, so that an edit counts before the next build. */
@@ -32,5 +31,5 @@ export function loadBuiltIn(directory: string): ProviderPackage {
   const file = prebuiltFileOf(directory);
   const prebuilt = isFile(file) ? (JSON.parse(readTextFile(file)) as Prebuilt) : undefined;
   if (prebuilt?.source !== sourceOf(directory)) return loadPackage(directory);
-  return { ...prebuilt.documents, files: new FixtureFiles(join(directory, 'sim')) };
+  return { ...prebuilt.documents, files: fixturesOf(directory) };
 }

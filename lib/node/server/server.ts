@@ -1,7 +1,7 @@
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { codeOf, messageOf, TapyrSimError } from '../../base/errors';
-import { type FakeClock, SteppedClock } from '../../clock/fake-clock';
+import { isSteerable, type SteerableClock } from '../../base/time/clock';
 import type { Core } from '../../engine/core';
 import { SocketDoor } from './socket-door';
 
@@ -58,8 +58,8 @@ export async function listen(core: Core, options: ListenOptions): Promise<Simula
   return listening;
 }
 
-function fakeClockOf({ setup: { clock } }: Core): FakeClock {
-  if (clock instanceof SteppedClock) return clock;
+function fakeClockOf({ setup: { clock } }: Core): SteerableClock {
+  if (isSteerable(clock)) return clock;
   throw new TapyrSimError(
     'manualClock needs a fake clock: pass clock: createFakeClock() to createSimulator',
   );

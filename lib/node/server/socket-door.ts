@@ -4,8 +4,8 @@ import type { Socket } from 'node:net';
 import { BOUNDS } from '../../base/bounds';
 import { messageOf } from '../../base/errors';
 import { jsonReply, type PlainRequest } from '../../base/http/http';
+import { isSteerable, type SteerableClock } from '../../base/time/clock';
 import { nextTurn, realElapsedMs } from '../../base/time/real-time';
-import { type FakeClock, SteppedClock } from '../../clock/fake-clock';
 import { type Core, type Delivery, tooLarge } from '../../engine/core';
 import { plainRequestOf, send } from './wire';
 
@@ -32,7 +32,7 @@ export class SocketDoor {
   constructor(
     private readonly core: Core,
     private readonly ownUrl: string,
-    private readonly controlledClock: FakeClock | undefined,
+    private readonly controlledClock: SteerableClock | undefined,
   ) {}
 
   accept(message: IncomingMessage, response: ServerResponse): void {
@@ -135,7 +135,7 @@ export class SocketDoor {
   /** Requests spend real time on the wire, and a client may also sleep on the fake clock. */
   private wireTime(): number {
     const { clock } = this.core.setup;
-    return realElapsedMs() + (clock instanceof SteppedClock ? clock.now() : 0);
+    return realElapsedMs() + (isSteerable(clock) ? clock.now() : 0);
   }
 }
 

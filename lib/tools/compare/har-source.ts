@@ -1,9 +1,9 @@
 import { unescape } from 'node:querystring';
-import { tryParseTree } from '../../base/json/json-tree';
 import { withoutTrailingSlash } from '../../base/http/path-template';
-import { readJsonFile } from '../../node/files/json-file';
+import { tryParseTree } from '../../base/json/json-tree';
 import { type Problem, throwProblems } from '../../formats/problems';
 import { parseHttpUrl } from '../../formats/url-template';
+import { readJsonFile } from '../../node/files/json-file';
 import { kindOfWhole, looksLikeId } from '../record/anonymizer/patterns';
 import { HarCredentials, type NamedValue, pairsOf } from './har-credentials';
 import { type Focus, observe } from './observation';

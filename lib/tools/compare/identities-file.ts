@@ -1,11 +1,11 @@
-import { isRecord } from '../../base/json/json';
 import { withoutTrailingSlash } from '../../base/http/path-template';
+import { isRecord } from '../../base/json/json';
+import { parseDottedPath } from '../../client/replay/dotted-path';
 import * as validators from '../../formats/generated/validators';
 import type { Extraction, IdentitiesFile } from '../../formats/kinds/identities';
 import type { Place } from '../../formats/place';
 import { throwProblems } from '../../formats/problems';
 import { readSingleDocument } from '../../node/files/single-document';
-import { parseDottedPath } from '../../client/replay/dotted-path';
 
 type Env = Readonly<Record<string, string | undefined>>;
 

@@ -1,6 +1,6 @@
 import { isEpochSeconds } from '../../base/http/http';
-import { type JsonTree, tryParseTree } from '../../base/json/json-tree';
 import { mapValues } from '../../base/json/json';
+import { type JsonTree, tryParseTree } from '../../base/json/json-tree';
 import { type ReplayResponse, textOf } from '../../client/replay/response';
 import { compareShapes, type Shape, shapeOf } from './shape';
 

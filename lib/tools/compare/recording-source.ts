@@ -1,6 +1,6 @@
 import { FORM_TYPE } from '../../base/http/http';
-import { tryParseJson } from '../../base/json/json';
 import { withoutTrailingSlash } from '../../base/http/path-template';
+import { tryParseJson } from '../../base/json/json';
 import { looksSecret } from '../../base/secrets/secret-names';
 import { rateLimitHeadersOf } from '../record/capture';
 import { Recording } from '../record/recording';

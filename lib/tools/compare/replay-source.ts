@@ -1,11 +1,11 @@
 import { basename, dirname } from 'node:path';
-import type { AuthPlugin } from '../../engine/auth/scheme';
 import { TapyrSimError } from '../../base/errors';
 import { suggest } from '../../base/text/suggest';
-import { isDirectory } from '../../node/files/text-file';
+import type { EngineOptions } from '../../client/replay/engine';
+import type { AuthPlugin } from '../../engine/auth/scheme';
 import type { IdentitiesFile } from '../../formats/kinds/identities';
 import { parseHttpUrl } from '../../formats/url-template';
-import type { EngineOptions } from '../../client/replay/engine';
+import { isDirectory } from '../../node/files/text-file';
 import { Checkpoint } from './checkpoint';
 import { compare, type Comparison, isSendable } from './comparison';
 import { readHarSource } from './har-source';

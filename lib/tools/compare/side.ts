@@ -1,7 +1,6 @@
+import { fillFrom } from '../../base/http/path-template';
 import { mapValues } from '../../base/json/json';
 import { formatTree, JsonNumber, tryParseTree } from '../../base/json/json-tree';
-import { fillFrom } from '../../base/http/path-template';
-import type { IdentitiesFile } from '../../formats/kinds/identities';
 import { createEngine, type Engine, type EngineOptions } from '../../client/replay/engine';
 import { asEachIdentity, withoutCredentials } from '../../client/replay/mutators';
 import {
@@ -13,6 +12,7 @@ import {
   type Variant,
 } from '../../client/replay/plan';
 import { isTransientFailure, type ReplayResponse } from '../../client/replay/response';
+import type { IdentitiesFile } from '../../formats/kinds/identities';
 import type { Checkpoint } from './checkpoint';
 import { NO_CREDENTIALS } from './identities-file';
 import { type Observation, observeResponse } from './observation';

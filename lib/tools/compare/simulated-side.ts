@@ -1,8 +1,8 @@
 import { mapValues } from '../../base/json/json';
-import type { IdentitiesFile } from '../../formats/kinds/identities';
-import { createFakeClock } from '../../clock/fake-clock';
 import type { OutboundFetch } from '../../client/replay/attempt';
+import { createFakeClock } from '../../clock/fake-clock';
 import { Core } from '../../engine/core';
+import type { IdentitiesFile } from '../../formats/kinds/identities';
 import type { SimulatorOptions } from '../../simulator/options';
 import { resolveSetup } from '../../simulator/setup';
 import { withDoors } from '../../simulator/simulator';

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import type { AuthPlugin } from '../../engine/auth/scheme';
+import { withoutTrailingSlash } from '../../base/http/path-template';
 import { JobCollector } from '../../client/collector/collector';
 import { loadConfig } from '../../client/collector/config/config';
 import type { Job } from '../../client/collector/config/jobs';
 import type { Sample } from '../../client/collector/samples';
 import { describeRun } from '../../client/collector/tally';
-import { withoutTrailingSlash } from '../../base/http/path-template';
+import { createFakeClock } from '../../clock/fake-clock';
+import type { AuthPlugin } from '../../engine/auth/scheme';
 import { type Problem, throwProblems } from '../../formats/problems';
 import type { ProviderPackage } from '../../formats/provider-package';
-import { createFakeClock } from '../../clock/fake-clock';
 import { createSimulator } from '../../simulator/simulator';
 import { readEnvFile } from './env-file';
 

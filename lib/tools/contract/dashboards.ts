@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRecord } from '../../base/json/json';
-import { isDirectory } from '../../node/files/text-file';
-import { readJsonFile } from '../../node/files/json-file';
 import type { Place } from '../../formats/place';
 import type { Problem } from '../../formats/problems';
+import { readJsonFile } from '../../node/files/json-file';
+import { isDirectory } from '../../node/files/text-file';
 import { metricsOfQuery } from './promql';
 
 const SELF_METRIC_PREFIX = 'tapyr_';

@@ -1,5 +1,5 @@
-import { isFile, readTextFile } from '../../node/files/text-file';
 import type { Problem } from '../../formats/problems';
+import { isFile, readTextFile } from '../../node/files/text-file';
 
 // Not Node's parseEnv, which cuts a password at its first "#" and joins a broken line to the next.
 const ASSIGNMENT = /^(?:export\s+)?([A-Za-z_]\w*)\s*=(.*)$/s;

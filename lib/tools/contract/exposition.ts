@@ -1,5 +1,5 @@
-import { type Sample, seriesOf } from '../../client/collector/samples';
 import { compareText } from '../../base/text/order';
+import { type Sample, seriesOf } from '../../client/collector/samples';
 import type { Problem } from '../../formats/problems';
 
 /** Series by their name and sorted labels, and the type of each family. */

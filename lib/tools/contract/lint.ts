@@ -1,20 +1,17 @@
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { AuthPlugin } from '../../engine/auth/scheme';
-import { compileClientDocuments } from '../../client/collector/config/providers';
-import { messageOf } from '../../base/errors';
-import { variablesOf } from '../../base/http/path-template';
-import { isDirectory, isFile, readTextFile } from '../../node/files/text-file';
-import { findProvider } from '../../node/packages/catalog';
-import type { RouteResponse } from '../../formats/kinds/simulation';
-import { DocumentError, type Problem, throwProblems } from '../../formats/problems';
-import {
-  loadPackage,
-  type ProviderPackage,
-  readClientDocuments,
-} from '../../formats/provider-package';
 import { FixtureError, toCompactJson } from '../../backends/fixtures/fixture-error';
 import { isTemplatePath, Templates } from '../../backends/fixtures/templates';
+import { messageOf } from '../../base/errors';
+import { variablesOf } from '../../base/http/path-template';
+import { compileClientDocuments } from '../../client/collector/config/providers';
+import type { AuthPlugin } from '../../engine/auth/scheme';
+import type { RouteResponse } from '../../formats/kinds/simulation';
+import { DocumentError, type Problem, throwProblems } from '../../formats/problems';
+import { type ProviderPackage } from '../../formats/provider-package';
+import { isDirectory, isFile, readTextFile } from '../../node/files/text-file';
+import { findProvider } from '../../node/packages/catalog';
+import { readClientDocuments, loadPackage } from '../../node/packages/package-folder';
 import { runContract } from './contract-run';
 import { checkDashboards } from './dashboards';
 import { diffExpositions, formatExposition, parseExposition } from './exposition';

@@ -1,11 +1,16 @@
+import { FORM_TYPE } from '../../base/http/http';
+import { type JsonTree, tryParseTree } from '../../base/json/json-tree';
 import type { Job } from '../../client/collector/config/jobs';
 import { pathVariablesOf } from '../../client/collector/requests';
 import type { RawPage } from '../../client/collector/run-instance';
-import { FORM_TYPE } from '../../base/http/http';
-import { type JsonTree, tryParseTree } from '../../base/json/json-tree';
+import {
+  headerOf,
+  type OutboundRequest,
+  type ReplayResponse,
+  textOf,
+} from '../../client/replay/response';
 import { errorRulesOf } from '../../formats/error-semantics';
 import type { ProviderSpec } from '../../formats/kinds/provider';
-import { headerOf, type OutboundRequest, type ReplayResponse, textOf } from '../../client/replay/response';
 
 /** The parts of a page besides its body, by the names that rules and the report know them by. */
 export const VARIABLES = '(variables)';

@@ -1,8 +1,9 @@
 // What the index says of the provider and the jobs. The user wrote it, and may have written ids into it.
-import type { Job } from '../../client/collector/config/jobs';
 import { mapStrings } from '../../base/json/json';
 import type { JsonTree } from '../../base/json/json-tree';
-import type { Limit, Pagination, RequestSelector } from '../../formats/kinds/provider';
+import type { Job } from '../../client/collector/config/jobs';
+import type { RequestSelector, Limit } from '../../formats/kinds/limits';
+import type { Pagination } from '../../formats/kinds/paging';
 import type { RecordedJob, RecordingIndex } from '../../formats/kinds/recording';
 import { type AnonymousPage, type Pass, passPath } from './anonymize-pages';
 import type { Anonymizer } from './anonymizer/anonymizer';

@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
-import type { Job } from '../../client/collector/config/jobs';
 import { TapyrSimError } from '../../base/errors';
 import { formatTree } from '../../base/json/json-tree';
+import type { Job } from '../../client/collector/config/jobs';
 import { API_VERSION } from '../../formats/documents';
 import type { RecordedPage, RecordingIndex } from '../../formats/kinds/recording';
 import { type AnonymousPage, anonymizePage, type Pass, passThrough } from './anonymize-pages';

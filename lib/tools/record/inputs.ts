@@ -1,7 +1,7 @@
+import { variablesOf } from '../../base/http/path-template';
+import { isRecord } from '../../base/json/json';
 import { isReference } from '../../client/collector/config/compile';
 import type { Job } from '../../client/collector/config/jobs';
-import { isRecord } from '../../base/json/json';
-import { variablesOf } from '../../base/http/path-template';
 import { EVERY_ELEMENT, type TreePath } from './anonymizer/path-rules';
 import { QUERY, REQUEST, VARIABLES } from './capture';
 

@@ -1,5 +1,5 @@
-import { type Job, lineageOf } from '../../client/collector/config/jobs';
 import { type JsonTree, scalarOf, treeAt } from '../../base/json/json-tree';
+import { type Job, lineageOf } from '../../client/collector/config/jobs';
 import { EVERY_ELEMENT, formatPath, type PathRule, type TreePath } from './anonymizer/path-rules';
 import { descend, type Spot } from './anonymizer/walk';
 import { type Capture, QUERY, REQUEST, VARIABLES } from './capture';

@@ -1,6 +1,6 @@
-import type { Job } from '../../client/collector/config/jobs';
 import { mapValues } from '../../base/json/json';
 import { looksSecret } from '../../base/secrets/secret-names';
+import type { Job } from '../../client/collector/config/jobs';
 import { renderWithParams } from '../../formats/url-template';
 import { SHORTEST_SEARCHED } from './anonymizer/value-search';
 

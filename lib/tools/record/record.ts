@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { accessSync, constants, mkdirSync } from 'node:fs';
+import { codeOf, TapyrSimError } from '../../base/errors';
 import type { Instance } from '../../client/collector/bindings';
 import { type CollectorOptions, JobCollector, jobsOf } from '../../client/collector/collector';
 import type { Job } from '../../client/collector/config/jobs';
 import type { CollectorResult } from '../../client/collector/tally';
-import { checkIsEmpty, writeFiles } from '../../node/files/empty-folder';
-import { codeOf, TapyrSimError } from '../../base/errors';
 import * as validators from '../../formats/generated/validators';
 import type { AnonymizeRules } from '../../formats/kinds/recording';
+import { checkIsEmpty, writeFiles } from '../../node/files/empty-folder';
 import { readSingleDocument } from '../../node/files/single-document';
 import { compileRules } from './anonymizer/path-rules';
 import { type Capture, captureOf } from './capture';

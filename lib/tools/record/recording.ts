@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { BOUNDS } from '../../base/bounds';
 import { TapyrSimError } from '../../base/errors';
 import { type JsonTree, parseTree } from '../../base/json/json-tree';
-import { isFile, readTextFile } from '../../node/files/text-file';
 import * as validators from '../../formats/generated/validators';
-import { readJsonFile } from '../../node/files/json-file';
 import type { RecordedPage, RecordingIndex } from '../../formats/kinds/recording';
 import { type Problem, throwProblems } from '../../formats/problems';
+import { readJsonFile } from '../../node/files/json-file';
 import { readSingleDocument } from '../../node/files/single-document';
+import { isFile, readTextFile } from '../../node/files/text-file';
 
 /** A recording on disk. People edit these during review, so they are checked like any input. */
 export class Recording {

@@ -1,11 +1,12 @@
 import { stringify } from 'yaml';
 import { TapyrSimError } from '../../base/errors';
 import { isEpochSeconds } from '../../base/http/http';
-import { mapValues } from '../../base/json/json';
 import { withoutTrailingSlash } from '../../base/http/path-template';
+import { mapValues } from '../../base/json/json';
 import { API_VERSION } from '../../formats/documents';
 import type { AccountSpec } from '../../formats/kinds/job';
-import type { Limit, ProviderSpec } from '../../formats/kinds/provider';
+import type { Limit } from '../../formats/kinds/limits';
+import type { ProviderSpec } from '../../formats/kinds/provider';
 import type { RecordingIndex } from '../../formats/kinds/recording';
 import type { Route, SimulationSpec } from '../../formats/kinds/simulation';
 import type { Recording } from '../record/recording';

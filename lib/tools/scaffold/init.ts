@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
-import { lintProvider } from '../contract/lint';
 import { checkIsEmpty, writeFiles } from '../../node/files/empty-folder';
+import { lintProvider } from '../contract/lint';
 import { Recording } from '../record/recording';
 import { filesFromRecording } from './from-recording';
 import { readmeOf, starterFiles } from './starter';

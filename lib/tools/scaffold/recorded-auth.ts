@@ -1,6 +1,5 @@
-import type { Auth } from '../../formats/kinds/provider';
+import type { Auth, SimulatedAuth } from '../../formats/kinds/auth';
 import type { RecordingIndex } from '../../formats/kinds/recording';
-import type { SimulatedAuth } from '../../formats/kinds/simulation';
 
 export interface SimulatedCredentials {
   auth: Auth;

@@ -1,6 +1,6 @@
 import { fieldsOf, formatTree, JsonNumber, type JsonTree, treeAt } from '../../base/json/json-tree';
 import { wordsOf } from '../../base/secrets/secret-names';
-import type { PageFact } from '../../formats/kinds/simulation';
+import type { PageFact } from '../../formats/kinds/paging';
 
 /** What is known of one recorded page, to tell which fields of its envelope change with it. */
 export interface Sighting {

@@ -1,5 +1,5 @@
-import { formatTree, type JsonTree, treeAt } from '../../base/json/json-tree';
 import { fillFrom, variablesOf } from '../../base/http/path-template';
+import { formatTree, type JsonTree, treeAt } from '../../base/json/json-tree';
 import type { RouteResponse } from '../../formats/kinds/simulation';
 import { itemsPathOf } from '../record/lists';
 import type { RecordedList, RecordedRoute } from './recorded-routes';

@@ -1,7 +1,6 @@
-import type { Pagination } from '../../formats/kinds/provider';
-import type { Paging } from '../../formats/kinds/simulation';
-import { parametersOf } from '../../formats/route-pagination';
 import { DEFAULT_PAGE_SIZE } from '../../engine/pagination/style';
+import type { Pagination, Paging } from '../../formats/kinds/paging';
+import { parametersOf } from '../../formats/route-pagination';
 import { fieldsHolding, itemsOf } from '../record/lists';
 import { envelopeOf, type Sighting } from './recorded-envelope';
 import type { RecordedList, RecordedRoute } from './recorded-routes';

@@ -1,5 +1,5 @@
-import type { JsonTree } from '../../base/json/json-tree';
 import { shapeOf, variablesOf } from '../../base/http/path-template';
+import type { JsonTree } from '../../base/json/json-tree';
 import type { RecordedJob, RecordedPage } from '../../formats/kinds/recording';
 import { routeName } from '../../formats/route-pagination';
 import { itemsOf } from '../record/lists';

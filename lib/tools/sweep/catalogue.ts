@@ -1,10 +1,10 @@
+import { styleOfRoute } from '../../backends/fixtures/served-route';
 import { appliesTo, costOf } from '../../engine/budget/selection';
+import { odditiesOf } from '../../engine/pagination/pager';
 import type { PackageContents } from '../../formats/checks/context';
 import { errorRulesOf } from '../../formats/error-semantics';
 import type { PageOddity, RequestChoice, ScenarioStep } from '../../formats/kinds/scenario';
 import type { Route } from '../../formats/kinds/simulation';
-import { odditiesOf } from '../../engine/pagination/pager';
-import { styleOfRoute } from '../../backends/fixtures/served-route';
 
 /** One request of the clean run, and the ways to choose it again. */
 export interface Site {

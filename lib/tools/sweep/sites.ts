@@ -1,6 +1,6 @@
+import type { JournalEntry, Outcome } from '../../engine/verdict/exchange';
 import type { RequestChoice } from '../../formats/kinds/scenario';
 import type { Route } from '../../formats/kinds/simulation';
-import type { JournalEntry, Outcome } from '../../engine/verdict/exchange';
 import type { Site } from './catalogue';
 
 export type Position = 'first' | 'middle' | 'last';

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, TapyrSimError } from '../../base/errors';
 import { suggest } from '../../base/text/suggest';
-import type { ScenarioStep } from '../../formats/kinds/scenario';
 import { createFakeClock, type FakeClock, StuckRunError } from '../../clock/fake-clock';
 import { Core } from '../../engine/core';
+import type { JournalEntry } from '../../engine/verdict/exchange';
+import type { Finding } from '../../engine/verdict/finding';
+import type { ScenarioStep } from '../../formats/kinds/scenario';
 import type { SimulatorOptions } from '../../simulator/options';
 import { resolveSetup, type Setup } from '../../simulator/setup';
 import { type Simulator, withDoors } from '../../simulator/simulator';
-import type { JournalEntry } from '../../engine/verdict/exchange';
-import type { Finding } from '../../engine/verdict/finding';
 import { CATALOGUE, type SweepFault } from './catalogue';
 import { chooseSites, type Position } from './sites';
 

@@ -1,7 +1,6 @@
 import { dirname, resolve } from 'node:path';
-import { isRecord } from '../../../base/json/json';
 import { withoutTrailingSlash } from '../../../base/http/path-template';
-import { readTextFile } from '../../../node/files/text-file';
+import { isRecord } from '../../../base/json/json';
 import { checkLabels } from '../../../formats/checks/job-definition';
 import type {
   AccountDocument,
@@ -11,6 +10,7 @@ import type {
 } from '../../../formats/kinds/job';
 import type { Located, Place } from '../../../formats/place';
 import { parseHttpUrl, renderWithParams } from '../../../formats/url-template';
+import { readTextFile } from '../../../node/files/text-file';
 import type { KnownProvider } from './providers';
 
 export interface SecretSources {

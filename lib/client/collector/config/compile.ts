@@ -1,8 +1,9 @@
-import { parseDuration } from '../../../base/time/duration';
 import { TapyrSimError } from '../../../base/errors';
 import { isRecord, mapValues } from '../../../base/json/json';
+import { parseDuration } from '../../../base/time/duration';
 import type { JobDefinition, MetricMapping } from '../../../formats/kinds/job';
-import type { Pagination, ProviderDocument } from '../../../formats/kinds/provider';
+import type { Pagination } from '../../../formats/kinds/paging';
+import type { ProviderDocument } from '../../../formats/kinds/provider';
 import type { Located, Place } from '../../../formats/place';
 import { compileExpression, type Expression } from '../../expressions/expression';
 

@@ -1,13 +1,14 @@
 import { TapyrSimError } from '../../../base/errors';
 import { suggest } from '../../../base/text/suggest';
-import { isDirectory } from '../../../node/files/text-file';
-import { keepKinds, kindOf, validateKind, yamlFilesIn } from '../../../formats/documents';
+import { keepKinds, kindOf, validateKind } from '../../../formats/documents';
 import type { AccountDocument, JobDocument, JobTemplateDocument } from '../../../formats/kinds/job';
 import type { ProviderDocument } from '../../../formats/kinds/provider';
 import { type Located, Place } from '../../../formats/place';
 import { type Problem, throwProblems } from '../../../formats/problems';
 import { checkDistinctNames, snapshot } from '../../../formats/provider-package';
+import { isDirectory } from '../../../node/files/text-file';
 import { readYamlFile } from '../../../node/files/yaml-file';
+import { yamlFilesIn } from '../../../node/packages/package-folder';
 import { type Account, resolveAccount, type SecretSources } from './accounts';
 import { type Job, lineageOf, linkParents, resolveJob } from './jobs';
 import { Providers } from './providers';

@@ -1,5 +1,5 @@
-import { parseDuration } from '../../../base/time/duration';
 import { variablesOf } from '../../../base/http/path-template';
+import { parseDuration } from '../../../base/time/duration';
 import {
   checkJobDefinition,
   checkLabels,

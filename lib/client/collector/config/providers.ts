@@ -1,16 +1,13 @@
 import { TapyrSimError } from '../../../base/errors';
 import { suggest } from '../../../base/text/suggest';
-import { listProviders } from '../../../node/packages/catalog';
 import { checkJobDefinition } from '../../../formats/checks/job-definition';
 import { checkProvider } from '../../../formats/checks/provider';
 import type { JobTemplateDocument } from '../../../formats/kinds/job';
 import type { ProviderDocument } from '../../../formats/kinds/provider';
 import type { Located, Place } from '../../../formats/place';
-import {
-  checkDistinctNames,
-  type ClientDocuments,
-  readClientDocuments,
-} from '../../../formats/provider-package';
+import { checkDistinctNames, type ClientDocuments } from '../../../formats/provider-package';
+import { listProviders } from '../../../node/packages/catalog';
+import { readClientDocuments } from '../../../node/packages/package-folder';
 import {
   checkNotZero,
   type CompiledDefinition,

@@ -7,7 +7,7 @@ const LOOP_REPEATS = 5;
 const NEW_ROUND_MS = 1000;
 
 /** The `page-loop` and `lost-page` rules, which follow the same crawls. */
-export class Paging implements Watcher {
+export class CrawlWatcher implements Watcher {
   private readonly crawls;
 
   /** A lost page is reported once its crawl is over, since until then a retry can still fetch it. */

@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import ipaddr from 'ipaddr.js';
-import type { Draw } from '../../../base/seeds/draws';
 import { TapyrSimError } from '../../../base/errors';
+import type { Draw } from '../../../base/seeds/draws';
 import type { ValueKind } from '../../../formats/kinds/recording';
 import { makeUp } from './forms';
 import { TypedIds } from './typed-ids';

@@ -1,0 +1,89 @@
+import type {
+  Name,
+  Identifier,
+  Count,
+  RateText,
+  PositiveCount,
+  HeaderName,
+  Method,
+  DurationText,
+  HeaderMap,
+  Answer,
+} from './common';
+
+export type LimitKind = 'rate' | 'concurrency' | 'quota';
+
+export interface Limit {
+  name: Name;
+  kind: LimitKind;
+  description?: string;
+  source?: { kind: 'vendor-docs' | 'measured' | 'assumed'; url?: string; date?: string };
+  /** Each combination of these has its own counter. */
+  scope?: { by?: ScopePart[] };
+  appliesTo?: RequestSelector & {
+    requestsWithVar?: Identifier | Identifier[];
+    authRequests?: AuthRequests;
+  };
+  /** What a request spends of a rate or a quota. The first match wins; without one it is 1. */
+  costs?: (RequestSelector & { cost: Count })[];
+  rate?: RateText;
+  burst?: PositiveCount;
+  max?: Count | 'auto';
+  /** With `max: auto`, what the simulator enforces and a client starts from. */
+  initialMax?: Count;
+  window?: QuotaWindow;
+  /** The headers from which a client corrects its own count. */
+  sync?: { limitHeader?: HeaderName; remainingHeader?: HeaderName; resetHeader?: HeaderName };
+}
+
+/**
+ * @title scope
+ * @pattern ^(instance|provider|account|target|credential|endpoint|var:[A-Za-z_][A-Za-z0-9_]*)$
+ */
+export type ScopePart = string;
+
+export type AuthRequests = 'include' | 'only' | 'exclude';
+
+export interface RequestSelector {
+  /** Globs over the templated path: `*` stays in a segment, `**` is zero or more segments. */
+  endpoints?: string[];
+  methods?: Method[];
+}
+
+export type Weekday =
+  'monday' | 'tuesday' | 'wednesday' | 'thursday' | 'friday' | 'saturday' | 'sunday';
+
+/** One of `rolling`, `fromFirstRequest` and `period`. */
+export interface QuotaWindow {
+  rolling?: DurationText;
+  /** A window of this length that opens at its first request. */
+  fromFirstRequest?: DurationText;
+  period?: 'minute' | 'hour' | 'day' | 'week' | 'month';
+  /**
+   * @title time of day
+   * @pattern ^([01]\d|2[0-3]):[0-5]\d$
+   */
+  resetAt?: string;
+  /** An IANA name, such as Europe/Paris. Default: UTC. */
+  timezone?: string;
+  weekStart?: Weekday;
+  /**
+   * @asType integer
+   * @minimum 1
+   * @maximum 31
+   */
+  monthDay?: number;
+}
+
+export interface LimitAppearance {
+  /** Sent when the limit applies. Where limits share a name, the one closest to refusing wins. */
+  headers?: HeaderMap;
+  refusal?: Refusal;
+  /** A 304 spends nothing of this limit. */
+  freeNotModified?: boolean;
+}
+
+export interface Refusal extends Answer {
+  /** Default: seconds. */
+  retryAfter?: 'seconds' | 'date' | 'none';
+}

@@ -1,0 +1,84 @@
+import type { PositiveCount, Count, Cel, HeaderName } from './common';
+
+export type PaginationType = 'none' | 'offset' | 'page' | 'link_header' | 'cursor' | 'expression';
+
+/** A `type`, and the block that is named after it. */
+export interface Pagination {
+  type: PaginationType;
+  maxPages?: PositiveCount;
+  offset?: {
+    offsetParam: string;
+    limitParam: string;
+    pageSize: PositiveCount;
+    start?: Count;
+    stop?: Cel;
+    total?: Cel;
+  };
+  page?: {
+    pageParam: string;
+    sizeParam?: string;
+    pageSize?: PositiveCount;
+    start?: Count;
+    stop?: Cel;
+    total?: Cel;
+  };
+  linkHeader?: { pageSizeParam?: string; pageSize?: PositiveCount; rel?: HeaderName };
+  cursor?: {
+    /** Where a client finds the next cursor. Default: the X-Next-Cursor header. */
+    cursor?: Cel;
+    param?: string;
+    header?: HeaderName;
+    pageSizeParam?: string;
+    pageSize?: PositiveCount;
+  };
+  expression?: { next: Cel };
+}
+
+export type PageFact =
+  | 'count'
+  | 'total'
+  | 'remaining'
+  | 'hasMore'
+  | 'offset'
+  | 'page'
+  | 'pageCount'
+  | 'pageSize'
+  | 'nextCursor'
+  | 'nextCursorOrEmpty'
+  | 'previousCursor'
+  | 'nextUrl'
+  | 'previousUrl';
+
+export type LinkRelation = 'first' | 'prev' | 'next' | 'last';
+
+/** The server's side of pagination. */
+export interface Paging {
+  /** The size of a page when the client asks for none. */
+  defaultSize?: PositiveCount;
+  minSize?: PositiveCount;
+  maxSize?: PositiveCount;
+  /** What a size outside the range gets. Default: clamp. */
+  outOfRange?: 'clamp' | 'reject';
+  /** Where the parameters are. `body` reads a form or JSON body, and then the query. */
+  in?: 'query' | 'body';
+  /** Fields of the envelope that are computed for each page, by dotted path. */
+  envelope?: Record<string, PageFact>;
+  /** Cursors are the items' values at this dotted path, in place of opaque text. */
+  cursorField?: string;
+  /** The parameter that asks for the page before a cursor. */
+  beforeParam?: string;
+  /** The header with the next cursor, or false for none. Default: X-Next-Cursor. */
+  cursorHeader?: HeaderName | false;
+  link?: {
+    /** The parameter that holds the position in a link. Default: the value of `by`. */
+    param?: string;
+    /** Default: cursor. */
+    by?: 'cursor' | 'page' | 'offset';
+    /** Default: next. */
+    relations?: LinkRelation[];
+    /** Whether `first` and `last` stand on the first and last page too. Default: false. */
+    alwaysEnds?: boolean;
+    /** Default: true, as in `rel="next"`. */
+    quoted?: boolean;
+  };
+}
