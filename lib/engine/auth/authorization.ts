@@ -18,7 +18,12 @@ const readBasic = authorizationReader(['Basic']);
 /** `user:password`, decoded. */
 export function basicCredentialOf(request: PlainRequest): string | undefined {
   const encoded = readBasic(request);
-  return encoded === undefined ? undefined : Buffer.from(encoded, 'base64').toString();
+  if (encoded === undefined) return undefined;
+  try {
+    return new TextDecoder().decode(Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0)));
+  } catch {
+    return ''; // Not base64: presented, and valid for no one.
+  }
 }
 
 /** Callers are named by their place in the accepted list, which gives no credential away. */

@@ -1,4 +1,3 @@
-import { unescape } from 'node:querystring';
 import {
   basicAuthorization,
   FORM_TYPE,
@@ -8,6 +7,7 @@ import {
 } from '../../base/http/http';
 import type { OAuth2ClientCredentials, SimulatedAuth } from '../../formats/kinds/auth';
 import { defaultTokenEndpoint } from '../../formats/url-template';
+import type { Guests } from './any-credential';
 import { basicCredentialOf, callerAt } from './authorization';
 import type { AuthAttempt, AuthScheme, SchemeServices } from './scheme';
 
@@ -22,23 +22,27 @@ export function oauthError(status: number, error: string, description: string): 
   return tokenReply(status, { error, error_description: description });
 }
 
+function formDecoded(text: string): string {
+  return new URLSearchParams(`=${text.replaceAll('&', '%26')}`).get('')!;
+}
+
 export function oauth2Scheme(
   { tokenURL }: OAuth2ClientCredentials,
   { accept, refresh }: SimulatedAuth,
-  { accessTokens, refreshTokens, bearerTokenOf }: SchemeServices,
+  { accessTokens, refreshTokens, bearerTokenOf, guests }: SchemeServices & { guests: Guests },
 ): AuthScheme {
-  const clients = accept!.clients!;
+  const clients = accept?.clients ?? [];
 
   function check(request: PlainRequest): AuthAttempt {
     const form = new URLSearchParams(request.body);
     const inHeader = basicCredentialOf(request);
     const credential = inHeader ?? `${form.get('client_id')}:${form.get('client_secret')}`;
     // The RFC has both parts form-encoded inside the header. Many clients send them as they are.
-    const readings = inHeader ? [inHeader, unescape(inHeader.replaceAll('+', ' '))] : [credential];
+    const readings = inHeader ? [inHeader, formDecoded(inHeader)] : [credential];
     const client = clients.findIndex((one) =>
       readings.includes(`${one.clientId}:${one.clientSecret}`),
     );
-    const caller = callerAt('client', client);
+    const caller = callerAt('client', client) ?? guests(inHeader ?? form.get('client_id') ?? '');
 
     const grantType = form.get('grant_type');
     if (grantType === null) {
@@ -87,7 +91,10 @@ export function oauth2Scheme(
     });
   }
 
-  const { clientId, clientSecret } = clients[0]!;
+  const { clientId, clientSecret } = clients[0] ?? {
+    clientId: 'sim-client',
+    clientSecret: 'sim-secret',
+  };
   const example = {
     headers: {
       Authorization: basicAuthorization(clientId, clientSecret),
@@ -99,6 +106,7 @@ export function oauth2Scheme(
   return {
     credentialOf: bearerTokenOf,
     callerOf: (token = '') => accessTokens.callerOf(token),
+    challenge: 'Bearer',
     endpoints: [{ purpose: 'token', method: 'POST', path, fromRoot: true, check, example }],
     exampleHeaders: { Authorization: 'Bearer $TOKEN' },
   };

@@ -10,6 +10,8 @@ export interface AuthScheme {
    * it holds no secret, and it stays the same across tokens, since quotas are counted by it.
    */
   callerOf(credential: string | undefined): string | undefined;
+  /** The WWW-Authenticate header of a 401, such as `Bearer`. */
+  challenge?: string;
   endpoints?: AuthEndpoint[];
   /** Headers that get a request through, for the CLI's curl line. `$TOKEN` stands for a token. */
   exampleHeaders?: Record<string, string>;

@@ -1,36 +1,49 @@
 import { messageOf, TapyrSimError } from '../../base/errors';
 import { suggest } from '../../base/text/suggest';
 import type { PackageContents } from '../../formats/checks/context';
+import { admitGuests, type Guests, NO_GUESTS, welcoming } from './any-credential';
 import { oauth2Scheme } from './oauth2';
+import { alsoLookingIn } from './places';
 import type { AuthPlugin, AuthScheme, SchemeServices } from './scheme';
 import { sessionScheme } from './session';
-import { basicScheme, bearerScheme, headerScheme, openScheme } from './static-keys';
+import { basicScheme, bearerScheme, closedScheme, headerScheme, openScheme } from './static-keys';
 
 /** The scheme that a package declares. Loading has checked that the blocks it needs are there. */
 export function selectScheme(
-  { provider, simulation, files }: PackageContents,
+  contents: PackageContents,
   services: SchemeServices,
+  plugins: readonly AuthPlugin[],
+): AuthScheme {
+  const { accept, alsoIn = [] } = contents.simulation.spec.auth ?? {};
+  const guests = accept?.any ? admitGuests() : NO_GUESTS;
+  const declared = declaredScheme(contents, { ...services, guests }, plugins);
+  return alsoLookingIn(alsoIn, welcoming(guests, declared));
+}
+
+function declaredScheme(
+  { provider, simulation, files }: PackageContents,
+  services: SchemeServices & { guests: Guests },
   plugins: readonly AuthPlugin[],
 ): AuthScheme {
   const { auth = {} } = provider.spec;
   const simulated = simulation.spec.auth ?? {};
-  const { accept = {}, loginResponse, logoutResponse } = simulated;
+  const { accept = {}, alsoIn = [], loginResponse, logoutResponse } = simulated;
 
   switch (auth.type ?? 'none') {
     case 'none':
-      return openScheme;
+      return alsoIn[0] ? closedScheme(alsoIn[0]) : openScheme;
     case 'bearer':
-      return bearerScheme(accept.bearer!, services, simulated.schemes?.[0]);
+      return bearerScheme(accept.bearer ?? [], services, simulated.schemes?.[0]);
     case 'header':
-      return headerScheme(auth.header!, accept.header!);
+      return headerScheme(auth.header!, accept.header ?? []);
     case 'basic':
-      return basicScheme(accept.basic!);
+      return basicScheme(accept.basic ?? []);
     case 'oauth2_client_credentials':
       return oauth2Scheme(auth.oauth2ClientCredentials!, simulated, services);
     case 'session_login':
       return sessionScheme(
         auth.sessionLogin!,
-        accept.logins!,
+        accept.logins ?? [],
         services,
         loginResponse && files.load(loginResponse),
         logoutResponse && files.load(logoutResponse),

@@ -1,9 +1,12 @@
-import { JSON_TYPE, parseCookies, type PlainReply, type PlainRequest } from '../../base/http/http';
+import { JSON_TYPE, type PlainReply, type PlainRequest } from '../../base/http/http';
 import { fillFrom } from '../../base/http/path-template';
 import { mapStrings, mapValues, tryParseJson } from '../../base/json/json';
 import type { SessionLogin, Login } from '../../formats/kinds/auth';
+import type { Guests } from './any-credential';
 import { callerAt } from './authorization';
+import { challengeOf, placeReader } from './places';
 import type { AuthAttempt, AuthEndpoint, AuthScheme, SchemeServices } from './scheme';
+import { EXAMPLE_LOGIN } from './static-keys';
 
 const DEFAULT_LOGIN_RESPONSE = '{"token":"{token}","expiresIn":{expiresIn}}';
 const DEFAULT_LOGOUT_RESPONSE = '{"success":true}';
@@ -16,28 +19,20 @@ export function sessionHeaders({ apply }: SessionLogin, token: string): Record<s
 export function sessionScheme(
   session: SessionLogin,
   logins: Login[],
-  { accessTokens }: SchemeServices,
+  { accessTokens, guests }: SchemeServices & { guests: Guests },
   loginResponse = DEFAULT_LOGIN_RESPONSE,
   logoutResponse = DEFAULT_LOGOUT_RESPONSE,
 ): AuthScheme {
-  const { header, cookie, format = '{token}' } = session.apply;
-  const [prefix = '', suffix = ''] = format.split('{token}');
-
-  function credentialOf({ headers }: PlainRequest): string | undefined {
-    const value = header
-      ? headers[header.toLowerCase()]
-      : parseCookies(headers.cookie).get(cookie!);
-    if (!value?.startsWith(prefix) || !value.endsWith(suffix)) return undefined;
-    return value.slice(prefix.length, value.length - suffix.length);
-  }
+  const { cookie, format = '{token}' } = session.apply;
+  const credentialOf = placeReader(session.apply);
 
   function checkLogin(request: PlainRequest): AuthAttempt {
     const values: string[] = [];
     mapStrings(tryParseJson(request.body), (text) => (values.push(text), text));
     const index = logins.findIndex((login) => carriesBoth(values, login));
-    const caller = callerAt('user', index);
+    const caller = callerAt('user', index) ?? guests(values.join('\n'));
     if (caller === undefined) return { refusal: 'loginFailed', credential: request.body };
-    return { caller, grant: () => logIn(caller, logins[index]!.username) };
+    return { caller, grant: () => logIn(caller, logins[index]?.username ?? caller) };
   }
 
   function logIn(caller: string, username: string): PlainReply {
@@ -48,7 +43,8 @@ export function sessionScheme(
       username: JSON.stringify(username).slice(1, -1),
     });
     const headers: Record<string, string> = { 'content-type': JSON_TYPE };
-    if (cookie) headers['set-cookie'] = `${cookie}=${prefix}${token}${suffix}; Path=/; HttpOnly`;
+    if (cookie)
+      headers['set-cookie'] = `${cookie}=${fillFrom(format, { token })}; Path=/; HttpOnly`;
     return { status: 200, headers, body };
   }
 
@@ -68,7 +64,7 @@ export function sessionScheme(
   const { request, logout } = session;
   const example = {
     headers: { 'Content-Type': 'application/json' },
-    body: exampleBody(session, logins[0]!),
+    body: exampleBody(session, logins[0] ?? EXAMPLE_LOGIN),
   };
   const endpoints: AuthEndpoint[] = [
     {
@@ -90,6 +86,7 @@ export function sessionScheme(
   return {
     credentialOf,
     callerOf: (token = '') => accessTokens.callerOf(token),
+    challenge: challengeOf(session.apply),
     endpoints,
     exampleHeaders: sessionHeaders(session, '$TOKEN'),
   };

@@ -1,15 +1,31 @@
 import { basicAuthorization } from '../../base/http/http';
 import { fillFrom } from '../../base/http/path-template';
-import type { Auth, Login } from '../../formats/kinds/auth';
+import type { Auth, CredentialPlace, Login } from '../../formats/kinds/auth';
 import { basicCredentialOf, callerAt } from './authorization';
+import { BASIC_CHALLENGE, challengeOf, placeReader } from './places';
 import type { AuthScheme, SchemeServices } from './scheme';
 
 const ANONYMOUS = 'anonymous';
+
+/** Shown in examples where any credential passes. */
+export const EXAMPLE_KEY = 'sim-api-key';
+export const EXAMPLE_LOGIN: Login = { username: 'sim-user', password: 'sim-password' };
 
 export const openScheme: AuthScheme = {
   credentialOf: () => undefined,
   callerOf: () => ANONYMOUS,
 };
+
+/** For a provider that declares no auth, where the simulation names the places of a key. */
+export function closedScheme({ header, cookie, format }: CredentialPlace): AuthScheme {
+  const value = fillFrom(format ?? '{value}', { value: EXAMPLE_KEY, token: EXAMPLE_KEY });
+  const inCookie = cookie ? { Cookie: `${cookie}=${value}` } : undefined;
+  return {
+    credentialOf: () => undefined,
+    callerOf: () => undefined,
+    exampleHeaders: header ? { [header]: value } : inCookie,
+  };
+}
 
 function acceptOneOf(kind: string, accepted: readonly string[]): AuthScheme['callerOf'] {
   const callers = new Map<string | undefined, string | undefined>(
@@ -26,7 +42,8 @@ export function bearerScheme(
   return {
     credentialOf: services.bearerTokenOf,
     callerOf: acceptOneOf('key', keys),
-    exampleHeaders: { Authorization: `${scheme} ${keys[0]}` },
+    challenge: scheme,
+    exampleHeaders: { Authorization: `${scheme} ${keys[0] ?? EXAMPLE_KEY}` },
   };
 }
 
@@ -38,20 +55,22 @@ export function formatHeaderValue(
 }
 
 export function headerScheme(header: NonNullable<Auth['header']>, keys: string[]): AuthScheme {
-  const name = header.name.toLowerCase();
-  const values = keys.map((key) => formatHeaderValue(header, key));
+  const place = { header: header.name, format: header.format };
   return {
-    credentialOf: (request) => request.headers[name],
-    callerOf: acceptOneOf('key', values),
-    exampleHeaders: { [header.name]: values[0]! },
+    credentialOf: placeReader(place),
+    callerOf: acceptOneOf('key', keys),
+    challenge: challengeOf(place),
+    exampleHeaders: { [header.name]: formatHeaderValue(header, keys[0] ?? EXAMPLE_KEY) },
   };
 }
 
 export function basicScheme(logins: Login[]): AuthScheme {
   const credentials = logins.map(({ username, password }) => `${username}:${password}`);
+  const { username, password } = logins[0] ?? EXAMPLE_LOGIN;
   return {
     credentialOf: basicCredentialOf,
     callerOf: acceptOneOf('user', credentials),
-    exampleHeaders: { Authorization: basicAuthorization(logins[0]!.username, logins[0]!.password) },
+    challenge: BASIC_CHALLENGE,
+    exampleHeaders: { Authorization: basicAuthorization(username, password) },
   };
 }

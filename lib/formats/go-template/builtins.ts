@@ -2,6 +2,7 @@ import { formatValue, sprint, sprintf } from './fmt';
 import { hex, isPrintable } from './literals';
 import {
   compareStrings,
+  byteValues,
   fromBytes,
   type GoMap,
   isTrue,
@@ -83,7 +84,7 @@ function elementOf(value: unknown, key: unknown): unknown {
     const map = value as GoMap;
     return lookUp(map, textOf(key)) ?? (map[STRING_MAP] ? '' : undefined);
   }
-  const elements: unknown = typeof value === 'string' ? [...toBytes(value)] : value;
+  const elements: unknown = typeof value === 'string' ? byteValues(toBytes(value)) : value;
   if (!Array.isArray(elements)) throw new Error(`cannot index ${typeName(value)}`);
   return elements[positionIn(key, elements.length - 1)];
 }
@@ -96,7 +97,7 @@ function slice(value: unknown, bounds: unknown[]): unknown {
   const length = lengthOf(value);
   const [start = 0, end = length, capacity = length] = bounds.map((at) => positionIn(at, length));
   if (start > end || end > capacity) throw new Error('the indexes are not in order');
-  return isString ? fromBytes(toBytes(value).subarray(start, end)) : value.slice(start, end);
+  return isString ? fromBytes(toBytes(value).slice(start, end)) : value.slice(start, end);
 }
 
 function equals(left: unknown, right: unknown): boolean {
@@ -145,7 +146,6 @@ function escapeJavaScript(text: string): string {
 
 function escapeQuery(text: string): string {
   return toBytes(text)
-    .toString('latin1')
     .replace(/[^\w.~ -]/g, (byte) => `%${hex(byte.charCodeAt(0), 2).toUpperCase()}`)
     .replaceAll(' ', '+');
 }

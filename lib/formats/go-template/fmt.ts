@@ -1,7 +1,16 @@
 import { formatFloat } from './float-format';
 import { hex, quote } from './literals';
 import { formatTime } from './time-layout';
-import { type GoMap, kindOf, NamedInt, numberOf, sortedEntries, toBytes, typeName } from './values';
+import {
+  byteValues,
+  type GoMap,
+  kindOf,
+  NamedInt,
+  numberOf,
+  sortedEntries,
+  toBytes,
+  typeName,
+} from './values';
 
 interface Directive {
   verb: string;
@@ -166,7 +175,7 @@ function formatReal(value: number, directive: Directive): string | undefined {
 function formatString(value: string, directive: Directive): string | undefined {
   const { verb, flags, precision } = directive;
   if (verb === 'x' || verb === 'X') {
-    const bytes = Array.from(toBytes(value).subarray(0, precision), (byte) => hex(byte, 2));
+    const bytes = byteValues(toBytes(value).slice(0, precision)).map((byte) => hex(byte, 2));
     const text = (flags.includes('#') ? '0x' : '') + bytes.join(flags.includes(' ') ? ' ' : '');
     return pad(verb === 'X' ? text.toUpperCase() : text, directive);
   }

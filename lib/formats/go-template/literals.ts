@@ -19,23 +19,23 @@ export function readString(literal: string): string {
   const pieces = Array.from(content.matchAll(ESCAPE_OR_TEXT), ([text, escape]) =>
     escape === undefined ? toBytes(text) : bytesOfEscape(escape, literal[0]!),
   );
-  return fromBytes(Buffer.concat(pieces));
+  return fromBytes(pieces.join(''));
 }
 
-function bytesOfEscape(escape: string, quote: string): Buffer {
+function bytesOfEscape(escape: string, quote: string): string {
   if (escape.length === 1) {
     const character = escape === quote ? quote : SIMPLE_ESCAPES[escape];
     if (character === undefined) throw new Error(`unknown escape \\${escape}`);
-    return Buffer.from(character);
+    return character;
   }
-  if (/^[0-3]/.test(escape)) return Buffer.of(parseInt(escape, 8));
+  if (/^[0-3]/.test(escape)) return String.fromCharCode(parseInt(escape, 8));
 
   const code = parseInt(escape.slice(1), 16);
-  if (escape.startsWith('x')) return Buffer.of(code);
+  if (escape.startsWith('x')) return String.fromCharCode(code);
   if (code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) {
     throw new Error(`\\${escape} is not a Unicode character`);
   }
-  return Buffer.from(String.fromCodePoint(code));
+  return toBytes(String.fromCodePoint(code));
 }
 
 /** `'a'` is the number 97. */

@@ -108,22 +108,31 @@ export function strayByteOf(character: string): number | undefined {
   return STRAY_BYTE.test(character) ? character.charCodeAt(0) - STRAY_BYTE_BASE : undefined;
 }
 
-export function toBytes(text: string): Buffer {
-  const parts = text.split(STRAY_BYTE);
-  return Buffer.concat(
-    parts.map((part, index) => (index % 2 ? Buffer.of(strayByteOf(part)!) : Buffer.from(part))),
-  );
+const encoder = new TextEncoder();
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+/** The bytes of a string, one character for each, so that string methods count and cut bytes. */
+export function toBytes(text: string): string {
+  return text.replace(/[^\0-\x7f]/gu, (character) => {
+    const stray = strayByteOf(character);
+    return String.fromCharCode(...(stray === undefined ? encoder.encode(character) : [stray]));
+  });
 }
 
-export function fromBytes(bytes: Buffer): string {
-  return bytes.toString('latin1').replace(UTF8_SEQUENCE_OR_STRAY, (sequence) => {
-    const raw = Buffer.from(sequence, 'latin1');
-    const decoded = raw.toString();
-    if (Buffer.from(decoded).equals(raw)) return decoded;
-    return String.fromCharCode(...Array.from(raw, (byte) => STRAY_BYTE_BASE + byte));
+export function byteValues(bytes: string): number[] {
+  return Array.from(bytes, (byte) => byte.charCodeAt(0));
+}
+
+export function fromBytes(bytes: string): string {
+  return bytes.replace(UTF8_SEQUENCE_OR_STRAY, (sequence) => {
+    const values = byteValues(sequence);
+    const decoded = decoder.decode(Uint8Array.from(values));
+    if (toBytes(decoded) === sequence) return decoded;
+    return String.fromCharCode(...values.map((byte) => STRAY_BYTE_BASE + byte));
   });
 }
 
 export function compareStrings(left: string, right: string): number {
-  return Buffer.compare(toBytes(left), toBytes(right));
+  const [leftBytes, rightBytes] = [toBytes(left), toBytes(right)];
+  return leftBytes < rightBytes ? -1 : Number(leftBytes > rightBytes);
 }

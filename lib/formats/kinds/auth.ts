@@ -50,8 +50,23 @@ export interface Login {
   password: string;
 }
 
+/**
+ * One of `header`, `query` and `cookie`.
+ * @title credential place
+ */
+export interface CredentialPlace {
+  header?: HeaderName;
+  /** @minLength 1 */
+  query?: string;
+  cookie?: HeaderName;
+  /** What surrounds the credential, as in `Bearer {value}`. */
+  format?: string;
+}
+
 export interface SimulatedAuth {
   accept?: {
+    /** Any credential that is not empty passes, and each is a caller of its own. */
+    any?: boolean;
     bearer?: string[];
     /** Values before the provider's `format` is applied. */
     header?: string[];
@@ -61,6 +76,8 @@ export interface SimulatedAuth {
     /** Read by the auth plugin. */
     plugin?: Record<string, unknown>;
   };
+  /** Other places in which the same key or token is accepted. */
+  alsoIn?: CredentialPlace[];
   /** Authorization schemes that may carry a bearer token, in any letter case. Default: Bearer. */
   schemes?: HeaderName[];
   /** Default: 10m. */
