@@ -4,7 +4,7 @@ import { type Command, Option } from 'commander';
 import { TapyrSimError } from '../base/errors';
 import { suggest } from '../base/text/suggest';
 import { type Clock, scaleClock, systemClock } from '../base/time/clock';
-import { createFakeClock } from '../clock/fake-clock';
+import { createFakeClock } from '../node/clock/node-clock';
 import { Core } from '../engine/core';
 import type { JournalEntry } from '../engine/verdict/exchange';
 import { formatEntry, formatFindings } from '../engine/verdict/finding';

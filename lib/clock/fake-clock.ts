@@ -4,8 +4,11 @@ import { createDraw } from '../base/seeds/draws';
 import { abortableWait, type Clock, type SteerableClock } from '../base/time/clock';
 import { DAY_MS, type Duration, formatDuration, toMilliseconds } from '../base/time/duration';
 import { nextTurn, realElapsedMs, realPause } from '../base/time/real-time';
-import { BackgroundWork } from '../node/clock/background-work';
-import { installGlobals, replace } from '../node/clock/fake-globals';
+import { installGlobals } from './fake-globals';
+import type { FakeTimeout, TimerHost } from './fake-timeout';
+import { type ClockPlatform, type RealWork, WEB_PLATFORM } from './platform';
+import { replace } from './replace';
+import { startTimeOf } from './start-time';
 import { type Timer, TimerQueue } from './timer-queue';
 
 export interface RunOptions {
@@ -42,23 +45,29 @@ export class StuckRunError extends TapyrSimError {
 }
 
 const LATEST_TIME = Date.UTC(9999, 11, 31);
-const DEFAULT_START = '2026-01-01T00:00:00Z';
 
 /** Turns of the event loop without a timer set or cleared, after which all is taken to be idle. */
 const QUIET_TURNS = 4;
 
-export class SteppedClock implements FakeClock, SteerableClock {
-  private readonly queue = new TimerQueue();
-  private readonly background = new BackgroundWork();
+class SteppedClock implements FakeClock, SteerableClock, TimerHost {
+  readonly queue = new TimerQueue();
+  readonly numbered = new Map<number, FakeTimeout>();
+  private readonly background: RealWork;
   private readonly notes = new Set<{ description: string }>();
   private readonly runs = new Set<(error: Error) => void>();
   /** False for as long as no client could have waited on this clock. */
   hasBeenUsed = false;
   private holds = 0;
   private installs = 0;
+  private advances = 0;
   private uninstall: (() => void) | undefined;
 
-  constructor(private time: number) {}
+  constructor(
+    private time: number,
+    readonly platform: ClockPlatform,
+  ) {
+    this.background = platform.realWork();
+  }
 
   now = (): number => this.time;
 
@@ -74,17 +83,22 @@ export class SteppedClock implements FakeClock, SteerableClock {
   advance = async (duration: Duration): Promise<void> => {
     const target = this.time + Math.ceil(toMilliseconds(duration));
     if (target > LATEST_TIME) throw new TapyrSimError('the clock cannot move past the year 9999');
-    await this.idle();
-    while (this.queue.next && this.queue.next.dueAt <= target) {
-      this.fire(this.queue.next);
+    this.advances++;
+    try {
       await this.idle();
+      while (this.queue.next && this.queue.next.dueAt <= target) {
+        this.fire(this.queue.next);
+        await this.idle();
+      }
+    } finally {
+      this.advances--;
     }
     this.time = Math.max(this.time, target);
     this.hasBeenUsed = true;
   };
 
   install = (): (() => void) => {
-    this.uninstall ??= installGlobals({ queue: this.queue, now: this.now, numbered: new Map() });
+    this.uninstall ??= installGlobals(this);
     this.installs++;
     this.hasBeenUsed = true;
     let restored = false;
@@ -134,6 +148,10 @@ export class SteppedClock implements FakeClock, SteerableClock {
     }
   };
 
+  isInUse(): boolean {
+    return this.installs + this.advances + this.runs.size > 0;
+  }
+
   /** Names a wait that has no timer, for the error of a stuck run. Returns the way to withdraw it. */
   noteWait(description: string): () => void {
     const note = { description };
@@ -159,11 +177,12 @@ export class SteppedClock implements FakeClock, SteerableClock {
       if (isSettled()) return;
 
       const timer = this.queue.next;
-      if (!timer) {
-        if (realElapsedMs() - lastActiveAt > patienceMs) throw this.stuck('no timer is left');
+      const mayHearFromOutside = !timer || (this.queue.isOnlyHousekeeping && this.notes.size === 0);
+      if (mayHearFromOutside && realElapsedMs() - lastActiveAt <= patienceMs) {
         await realPause(1);
         continue;
       }
+      if (!timer) throw this.stuck('no timer is left');
       if (timer.dueAt > deadline) {
         throw this.stuck(`it passed its timeLimit of ${formatDuration(timeLimitMs)}`);
       }
@@ -171,7 +190,7 @@ export class SteppedClock implements FakeClock, SteerableClock {
         throw this.stuck(`it passed its timerLimit of ${formatCount(timerLimit)} timers`);
       }
       this.fire(timer);
-      lastActiveAt = realElapsedMs();
+      if (!timer.isHousekeeping) lastActiveAt = realElapsedMs();
     }
   }
 
@@ -216,21 +235,10 @@ export class SteppedClock implements FakeClock, SteerableClock {
   }
 }
 
-/**
- * Creates a clock that stands at `start` (by default 2026-01-01T00:00:00Z) until it is moved.
- *
- * @example
- * ```ts
- * const clock = createFakeClock();
- * await clock.run(() => clock.sleep('24h')); // takes no real time
- * ```
- */
-export function createFakeClock(options: { start?: Date | string } = {}): FakeClock {
-  const start = new Date(options.start ?? DEFAULT_START).getTime();
-  if (Number.isNaN(start)) {
-    throw new TapyrSimError(
-      `start: "${String(options.start)}" is not a time; write it like ${DEFAULT_START}`,
-    );
-  }
-  return new SteppedClock(start);
+/** Creates a fake clock for a platform. The default one needs nothing that a browser lacks. */
+export function createSteppedClock(
+  options: { start?: Date | string } = {},
+  platform: ClockPlatform = WEB_PLATFORM,
+): FakeClock {
+  return new SteppedClock(startTimeOf(options.start), platform);
 }

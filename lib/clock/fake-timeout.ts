@@ -1,43 +1,68 @@
 import { LONGEST_TIMER_MS } from '../base/time/clock';
 import { formatDuration } from '../base/time/duration';
-import type { Timer, TimerQueue } from './timer-queue';
+import type { ClockPlatform } from './platform';
+import type { TimerQueue } from './timer-queue';
 
+/** A clock, as its timers see it. */
 export interface TimerHost {
-  queue: TimerQueue;
-  now(): number;
+  readonly platform: ClockPlatform;
+  readonly queue: TimerQueue;
   /** Timers whose number was asked for, since a client may pass that to `clearTimeout`. */
-  numbered: Map<number, FakeTimeout>;
+  readonly numbered: Map<number, FakeTimeout>;
+  now(): number;
+  /** True while it is installed, running or advancing. */
+  isInUse(): boolean;
 }
+
+export type TimerKind = 'setTimeout' | 'setInterval';
+
+/** Holds the installed clock. Shared by every copy of this library, as the globals are. */
+export const INSTALLED = Symbol.for('tapyr-sim.installed-clock');
 
 /** Far above the numbers of real timers, which share `clearTimeout` with ours. */
 const FIRST_NUMBER = 1e12;
 
-/** What the fake `setTimeout` and `setInterval` return: the methods of Node's own handle. */
+/**
+ * Whose time counts now for code that got a timer or a function from `origin`; undefined for real
+ * time. Libraries keep both for the life of the process, and would wait on a clock that is gone.
+ */
+export function presentHost(origin: TimerHost): TimerHost | undefined {
+  return origin.isInUse() ? origin : (globalThis as { [INSTALLED]?: TimerHost })[INSTALLED];
+}
+
+/** A timer on a fake clock, with the methods of Node's own handle. */
 export class FakeTimeout {
-  private timer: Timer | undefined;
+  private cancel: (() => void) | undefined;
+  /** Set while it waits in real time, having outlived its clock. */
+  private real: Partial<NodeJS.Timeout> | undefined;
+  private fireInContext: () => void;
   private number: number | undefined;
   private referenced = true;
   private closed = false;
   private readonly delayMs: number;
 
   constructor(
-    private readonly host: TimerHost,
-    private readonly kind: 'setTimeout' | 'setInterval',
+    private readonly origin: TimerHost,
+    private readonly kind: TimerKind,
     private readonly callback: () => void,
     delay: unknown,
   ) {
-    const asked = Math.trunc(Number(delay));
-    this.delayMs = asked >= 1 && asked <= LONGEST_TIMER_MS ? asked : 1;
-    this.refresh();
+    // Not `Number()`, which takes the BigInt that a real timer refuses.
+    const asked = (delay as number) * 1;
+    this.delayMs = asked >= 1 && asked <= LONGEST_TIMER_MS ? Math.trunc(asked) : 1;
+    this.fireInContext = origin.platform.keepContext(() => this.fire());
+    this.arm();
   }
 
   ref(): this {
     this.referenced = true;
+    this.real?.ref?.();
     return this;
   }
 
   unref(): this {
     this.referenced = false;
+    this.real?.unref?.();
     return this;
   }
 
@@ -47,36 +72,80 @@ export class FakeTimeout {
 
   refresh(): this {
     if (this.closed) return this;
-    if (this.timer) this.host.queue.remove(this.timer);
-    this.timer = this.host.queue.add({
-      dueAt: this.host.now() + this.delayMs,
-      label: `${this.kind}(${formatDuration(this.delayMs)})`,
-      fire: () => this.fire(),
-    });
+    if (!this.cancel) this.fireInContext = this.origin.platform.keepContext(() => this.fire());
+    this.arm();
     return this;
   }
 
   close(): this {
     this.closed = true;
-    if (this.timer) this.host.queue.remove(this.timer);
-    this.forget();
+    this.disarm();
     return this;
   }
 
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
   [Symbol.toPrimitive](): number {
-    this.number ??= FIRST_NUMBER + this.host.queue.changes++;
-    if (this.timer) this.host.numbered.set(this.number, this);
+    this.number ??= FIRST_NUMBER + this.origin.queue.changes++;
+    if (this.cancel) this.origin.numbered.set(this.number, this);
     return this.number;
   }
 
-  private fire(): void {
-    if (this.kind === 'setInterval') this.refresh();
-    else this.forget();
-    this.callback();
+  /** Node's real `clearTimeout`, which is back once a run is over, clears a timer through this. */
+  get _onTimeout(): (() => void) | null {
+    return this.closed ? null : this.callback;
   }
 
-  private forget(): void {
-    this.timer = undefined;
-    if (this.number !== undefined) this.host.numbered.delete(this.number);
+  set _onTimeout(_cleared: (() => void) | null) {
+    this.close();
+  }
+
+  get _destroyed(): boolean {
+    return !this.cancel;
+  }
+
+  private arm(): void {
+    this.disarm();
+    const host = presentHost(this.origin);
+    this.cancel = host ? this.waitOn(host) : this.waitInRealTime();
+    if (this.number !== undefined) this.origin.numbered.set(this.number, this);
+  }
+
+  private waitOn(host: TimerHost): () => void {
+    const timer = host.queue.add({
+      dueAt: host.now() + this.delayMs,
+      label: `${this.kind}(${formatDuration(this.delayMs)})`,
+      fire: this.fireInContext,
+    });
+    return () => host.queue.remove(timer);
+  }
+
+  private waitInRealTime(): () => void {
+    const real = setTimeout(this.fireInContext, this.delayMs);
+    this.real = real;
+    if (!this.referenced) this.unref();
+    return () => clearTimeout(real);
+  }
+
+  private disarm(): void {
+    this.cancel?.();
+    this.cancel = this.real = undefined;
+    if (this.number !== undefined) this.origin.numbered.delete(this.number);
+  }
+
+  private fire(): void {
+    this.cancel = undefined;
+    if (this.kind === 'setTimeout') {
+      this.disarm();
+      return this.callback();
+    }
+    // The next round queues behind the timers that this one sets, as a real one does.
+    try {
+      this.callback();
+    } finally {
+      if (!this.closed) this.arm();
+    }
   }
 }

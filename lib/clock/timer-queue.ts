@@ -3,6 +3,8 @@ export interface Timer {
   /** What a stuck run calls it. */
   readonly label: string;
   readonly fire: () => void;
+  /** Set by a library for itself, and so no sign that the job waits for time to pass. */
+  readonly isHousekeeping?: boolean;
 }
 
 /** Timers in firing order: by due time, then by the order in which they were set. */
@@ -14,6 +16,10 @@ export class TimerQueue {
 
   get next(): Timer | undefined {
     return this.timers.at(-1);
+  }
+
+  get isOnlyHousekeeping(): boolean {
+    return this.timers.every((timer) => timer.isHousekeeping);
   }
 
   add(timer: Timer): Timer {

@@ -1,12 +1,36 @@
-import * as timers from 'node:timers';
+// Time that no fake clock moves, whether it is ours or a test runner's.
 
-// Taken at load, before a fake clock (ours or a test runner's) can replace them.
-const { setImmediate, setTimeout } = timers;
-const uptime = process.uptime.bind(process);
+/** A stand-in for a global points at the function that it replaced, under this key. */
+export const REPLACED = Symbol.for('tapyr-sim.replaced');
+
+/** This file may be loaded while another copy of the library has its clock installed. */
+function unfaked<T extends object>(member: T): T {
+  return (member as { [REPLACED]?: T })[REPLACED] ?? member;
+}
+
+// Node's own module, where there is one: a test runner may have faked the globals already.
+const node = globalThis.process as Partial<NodeJS.Process> | undefined;
+const nodeTimers = node?.getBuiltinModule?.('timers');
+const setImmediate = nodeTimers?.setImmediate;
+const setTimeout = unfaked((nodeTimers ?? globalThis).setTimeout);
+const uptime = nodeTimers && node?.uptime?.bind(node);
+// eslint-disable-next-line @typescript-eslint/unbound-method
+const sinceLoadMs = unfaked(performance.now).bind(performance);
 
 /** Resolves after every pending promise callback, and after a round of I/O. */
 export function nextTurn(): Promise<void> {
-  return new Promise((resolve) => setImmediate(resolve));
+  return new Promise((resolve) => (setImmediate ?? afterMessage)(resolve));
+}
+
+/** A browser delays nested timers by 4 ms, and a message by nothing. */
+function afterMessage(callback: () => void): void {
+  const { port1, port2 } = new MessageChannel();
+  port1.addEventListener('message', () => {
+    port1.close();
+    callback();
+  });
+  port1.start();
+  port2.postMessage(undefined);
 }
 
 export function realPause(milliseconds: number): Promise<void> {
@@ -14,5 +38,5 @@ export function realPause(milliseconds: number): Promise<void> {
 }
 
 export function realElapsedMs(): number {
-  return uptime() * 1000;
+  return uptime ? uptime() * 1000 : sinceLoadMs();
 }

@@ -1,5 +1,6 @@
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { realElapsedMs } from '../../base/time/real-time';
+import type { RealWork } from '../../clock/platform';
 
 /** Requests that the system finishes by itself: files, name look-ups, connects. */
 const SYSTEM_REQUEST = /^(FSReq|FileHandleCloseReq|CloseReq|Get\w+ReqWrap|\w*ConnectWrap)/;
@@ -18,7 +19,7 @@ interface PoolResource {
  * Sees work on the thread pool and bytes on sockets, during which the event loop looks idle. Jumping
  * to the next timer then would fire a client's timeout while it is only unzipping or reading.
  */
-export class BackgroundWork {
+export class BackgroundWork implements RealWork {
   private readonly jobs = new Map<number, PoolResource>();
   private readonly streams = new Map<number, WeakRef<PoolResource>>();
   private busySince: number | undefined;

@@ -1,6 +1,6 @@
 import { mapValues } from '../../base/json/json';
 import type { OutboundFetch } from '../../client/replay/attempt';
-import { createFakeClock } from '../../clock/fake-clock';
+import { createFakeClock } from '../../node/clock/node-clock';
 import { Core } from '../../engine/core';
 import type { IdentitiesFile } from '../../formats/kinds/identities';
 import type { SimulatorOptions } from '../../simulator/options';

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, TapyrSimError } from '../../base/errors';
 import { suggest } from '../../base/text/suggest';
-import { createFakeClock, type FakeClock, StuckRunError } from '../../clock/fake-clock';
+import { type FakeClock, StuckRunError } from '../../clock/fake-clock';
 import { Core } from '../../engine/core';
 import type { JournalEntry } from '../../engine/verdict/exchange';
 import type { Finding } from '../../engine/verdict/finding';
 import type { ScenarioStep } from '../../formats/kinds/scenario';
+import { createFakeClock } from '../../node/clock/node-clock';
 import type { SimulatorOptions } from '../../simulator/options';
 import { resolveSetup, type Setup } from '../../simulator/setup';
 import { type Simulator, withDoors } from '../../simulator/simulator';

@@ -1,0 +1,28 @@
+import type { FakeTimeout, TimerHost } from './fake-timeout';
+import type { Restore } from './replace';
+
+/** What a fake clock needs to know of the place where it runs. */
+export interface ClockPlatform {
+  /** What `setTimeout` returns there. */
+  handleOf(timeout: FakeTimeout): unknown;
+  /** Makes a callback run in the async context that is current now. */
+  keepContext(callback: () => void): () => void;
+  /** Fakes the platform's own ways to wait. The globals of the web are faked by then. */
+  install(host: TimerHost): Restore;
+  realWork(): RealWork;
+}
+
+/** Work that goes on while the event loop looks idle. */
+export interface RealWork {
+  /** Looks out for it for the length of a run. */
+  watch(): Restore;
+  isPending(): boolean;
+}
+
+/** A page cannot see its own pending work, so that has to be wrapped in `clock.hold()`. */
+export const WEB_PLATFORM: ClockPlatform = {
+  handleOf: Number,
+  keepContext: (callback) => callback,
+  install: () => () => {},
+  realWork: () => ({ watch: () => () => {}, isPending: () => false }),
+};
