@@ -17,7 +17,8 @@ export type { ScenarioDocument, ScenarioSpec, ScenarioStep } from './formats/kin
 export type { SimulationDocument } from './formats/kinds/simulation';
 export { DocumentError, type Problem } from './formats/problems';
 export type { ProviderDocuments } from './formats/provider-package';
-export type { FakeClock, RunOptions } from './clock/fake-clock';
+export type { FakeClock } from './clock/fake-clock';
+export type { RunOptions } from './clock/run-options';
 export { createFakeClock } from './node/clock/node-clock';
 export type { ListenOptions, SimulatorServer } from './node/server/server';
 export type { SimulatorOptions } from './simulator/options';

@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { pbkdf2 } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import timers from 'node:timers/promises';
@@ -18,6 +18,27 @@ test('stands at 2026 or at its start, until it is moved', async () => {
   await expect(clock.advance('2d')).rejects.toThrow('there is no unit for days, write 48h');
   await expect(clock.advance(1e16)).rejects.toThrow('past the year 9999');
   await expect(clock.run(Promise.resolve())).rejects.toThrow('takes a function');
+});
+
+test('a start means the same in every time zone, and the two builds know each other', () => {
+  const program = `
+    const starts = ['2026-03-01', '2026-03-01T00:00:00', '2026-03-01 00:00', 'March 1, 2026',
+      '2026-03-01T01:00:00.000+01:00', '2026-03-01T00:00Z', 'Sat, 28 Feb 2026 19:00:00 EST'];
+    const { createFakeClock } = require('tapyr-sim');
+    console.log(...new Set(starts.map((start) => createFakeClock({ start }).now())));
+
+    // The other build loads while this one's clock is installed, and must still find real time.
+    const restore = createFakeClock().install();
+    import('tapyr-sim').then(async (other) => {
+      restore();
+      const errorOf = (clock) => clock.run(() => new Promise(() => {}), { patience: 5 }).catch((error) => error);
+      const [ours, theirs] = [await errorOf(createFakeClock()), await errorOf(other.createFakeClock())];
+      console.log(ours.constructor === theirs.constructor, theirs instanceof ours.constructor);
+    });`;
+  const env = { ...process.env, TZ: 'America/New_York', FORCE_COLOR: '0' };
+  expect(execFileSync(process.execPath, ['-e', program], { env, encoding: 'utf8' })).toBe(
+    `${Date.UTC(2026, 2, 1)}\nfalse true\n`,
+  );
 });
 
 test('advance fires what is due in order, with the timers that those set', async () => {

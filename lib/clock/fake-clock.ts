@@ -2,27 +2,17 @@ import { formatCount } from '../base/bounds';
 import { TapyrSimError } from '../base/errors';
 import { createDraw } from '../base/seeds/draws';
 import { abortableWait, type Clock, type SteerableClock } from '../base/time/clock';
-import { DAY_MS, type Duration, formatDuration, toMilliseconds } from '../base/time/duration';
-import { nextTurn, realElapsedMs, realPause } from '../base/time/real-time';
+import { type Duration, formatDuration, toMilliseconds } from '../base/time/duration';
+import { realElapsedMs } from '../base/time/real-time';
 import { installGlobals } from './fake-globals';
 import type { FakeTimeout, TimerHost } from './fake-timeout';
-import { type ClockPlatform, type RealWork, WEB_PLATFORM } from './platform';
+import { type ClockPlatform, WEB_PLATFORM } from './platform';
 import { replace } from './replace';
+import { limitsOf, type RunLimits, type RunOptions } from './run-options';
 import { startTimeOf } from './start-time';
-import { type Timer, TimerQueue } from './timer-queue';
-
-export interface RunOptions {
-  /** Seeds `Math.random` for the run, so that a client's jitter is the same every time. */
-  seed?: number;
-  /** `false` leaves `Date` and the global timers alone, for code that is handed the clock. */
-  install?: boolean;
-  /** The most simulated time that the run may take. Default: 400 days. */
-  timeLimit?: Duration;
-  /** The most timers that the run may fire. Default: 1,000,000. */
-  timerLimit?: number;
-  /** Real time to wait for outside events once no timer is left. Default: 1 second. */
-  patience?: Duration;
-}
+import { stuckOn, stuckOnChild, type StuckRunError } from './stuck-run';
+import { Timeline } from './timeline';
+import type { TimerQueue } from './timer-queue';
 
 /** A clock that moves only when told to. */
 export interface FakeClock extends Clock {
@@ -35,65 +25,66 @@ export interface FakeClock extends Clock {
    * A job that can never finish ends in an error that says what it waits for.
    */
   run<T>(job: () => T | Promise<T>, options?: RunOptions): Promise<T>;
-  /** Keeps time still until real work that the clock cannot see, such as a child process, is done. */
+  /**
+   * Keeps time from jumping until real work that the clock cannot see, such as a child process, is
+   * done. The work must not itself sleep on this clock, or each waits for the other.
+   */
   hold<T>(work: Promise<T>): Promise<T>;
-}
-
-/** A run that cannot finish. */
-export class StuckRunError extends TapyrSimError {
-  override name = 'StuckRunError';
 }
 
 const LATEST_TIME = Date.UTC(9999, 11, 31);
 
-/** Turns of the event loop without a timer set or cleared, after which all is taken to be idle. */
-const QUIET_TURNS = 4;
+/**
+ * Just short of the five minutes after which undici gives up by default. A client that leaves it at
+ * that has no timeout of its own, and should hear so over a socket as it does from `sim.fetch`.
+ */
+const LONGEST_HOUSEKEEPING_MS = 295_000;
 
 class SteppedClock implements FakeClock, SteerableClock, TimerHost {
-  readonly queue = new TimerQueue();
+  readonly queue: TimerQueue;
   readonly numbered = new Map<number, FakeTimeout>();
-  private readonly background: RealWork;
-  private readonly notes = new Set<{ description: string }>();
-  private readonly runs = new Set<(error: Error) => void>();
   /** False for as long as no client could have waited on this clock. */
   hasBeenUsed = false;
-  private holds = 0;
+  private readonly timeline: Timeline;
+  private readonly notes = new Set<{ description: string }>();
+  private readonly runs = new Set<(error: Error) => void>();
   private installs = 0;
   private advances = 0;
   private uninstall: (() => void) | undefined;
 
   constructor(
-    private time: number,
+    start: number,
     readonly platform: ClockPlatform,
   ) {
-    this.background = platform.realWork();
+    this.timeline = new Timeline(start, platform.realWork());
+    this.queue = this.timeline.queue;
   }
 
-  now = (): number => this.time;
+  now = (): number => this.timeline.now();
 
   sleep = async (duration: Duration, signal?: AbortSignal): Promise<void> => {
     const delayMs = Math.ceil(toMilliseconds(duration));
     const label = `clock.sleep(${formatDuration(delayMs)})`;
     return abortableWait((fire) => {
-      const timer = this.queue.add({ dueAt: this.time + delayMs, label, fire });
+      const timer = this.queue.add({ dueAt: this.now() + delayMs, label, fire });
       return () => this.queue.remove(timer);
     }, signal);
   };
 
   advance = async (duration: Duration): Promise<void> => {
-    const target = this.time + Math.ceil(toMilliseconds(duration));
+    const target = this.now() + Math.ceil(toMilliseconds(duration));
     if (target > LATEST_TIME) throw new TapyrSimError('the clock cannot move past the year 9999');
     this.advances++;
     try {
-      await this.idle();
+      await this.timeline.idle();
       while (this.queue.next && this.queue.next.dueAt <= target) {
-        this.fire(this.queue.next);
-        await this.idle();
+        this.timeline.fire(this.queue.next);
+        await this.timeline.idle();
       }
     } finally {
       this.advances--;
     }
-    this.time = Math.max(this.time, target);
+    this.timeline.moveTo(target);
     this.hasBeenUsed = true;
   };
 
@@ -111,25 +102,19 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
     };
   };
 
-  hold = async <T>(work: Promise<T>): Promise<T> => {
-    this.holds++;
-    try {
-      return await work;
-    } finally {
-      this.holds--;
-    }
-  };
+  hold = <T>(work: Promise<T>): Promise<T> => this.timeline.hold(work);
 
   run = async <T>(job: () => T | Promise<T>, options: RunOptions = {}): Promise<T> => {
     if (typeof job !== 'function') {
       throw new TapyrSimError('clock.run takes a function, as in clock.run(() => client.sync())');
     }
+    const limits = limitsOf(options);
     this.hasBeenUsed = true;
     const cleanUps = options.install === false ? [] : [this.install()];
     if (options.seed !== undefined) {
       cleanUps.push(replace(Math, { random: createDraw(options.seed, 'Math.random') }));
     }
-    if (this.runs.size === 0) cleanUps.push(this.background.watch());
+    if (this.runs.size === 0) cleanUps.push(this.timeline.realWork.watch());
 
     let settled = false;
     const outcome = new Promise<T>((resolve, reject) => {
@@ -137,11 +122,14 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
       cleanUps.push(() => this.runs.delete(reject));
       Promise.resolve(job()).then(resolve, reject);
     });
-    const settle = (): void => void (settled = true);
+    const settle = (): void => {
+      settled = true;
+      this.timeline.wake();
+    };
     outcome.then(settle, settle);
 
     try {
-      await this.driveUntil(() => settled, options);
+      await this.driveUntil(() => settled, limits);
       return await outcome;
     } finally {
       for (const cleanUp of cleanUps) cleanUp();
@@ -164,74 +152,71 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
     for (const fail of this.runs) fail(error);
   }
 
-  private async driveUntil(isSettled: () => boolean, options: RunOptions): Promise<void> {
-    const timeLimitMs = toMilliseconds(options.timeLimit ?? 400 * DAY_MS);
-    const timerLimit = options.timerLimit ?? 1_000_000;
-    const patienceMs = toMilliseconds(options.patience ?? 1000);
-    const deadline = this.time + timeLimitMs;
+  private async driveUntil(isSettled: () => boolean, limits: RunLimits): Promise<void> {
+    const { timeline } = this;
+    const deadline = this.now() + limits.timeLimitMs;
     let lastActiveAt = realElapsedMs();
+    let lastWantedTime = this.now();
     let fired = 0;
+    const noteActivity = (): void => {
+      lastActiveAt = realElapsedMs();
+      lastWantedTime = this.now();
+    };
 
     for (;;) {
-      if (await this.idle(isSettled)) lastActiveAt = realElapsedMs();
+      await timeline.quiet();
       if (isSettled()) return;
 
       const timer = this.queue.next;
-      const mayHearFromOutside = !timer || (this.queue.isOnlyHousekeeping && this.notes.size === 0);
-      if (mayHearFromOutside && realElapsedMs() - lastActiveAt <= patienceMs) {
-        await realPause(1);
-        continue;
+      if (!timer || !timeline.hasReached(timer)) {
+        const isBusy = this.waitsForChild(limits) || timeline.isBusy();
+        if (isBusy) noteActivity();
+        if (
+          isBusy ||
+          (this.needsNoTimer() && realElapsedMs() - lastActiveAt <= limits.patienceMs)
+        ) {
+          await timeline.pause();
+          continue;
+        }
       }
-      if (!timer) throw this.stuck('no timer is left');
+
+      const isOverdue = this.now() - lastWantedTime > LONGEST_HOUSEKEEPING_MS;
+      if (!timer || (isOverdue && this.queue.isOnlyHousekeeping)) throw this.outOfTimers();
       if (timer.dueAt > deadline) {
-        throw this.stuck(`it passed its timeLimit of ${formatDuration(timeLimitMs)}`);
+        throw this.stuck(`it passed its timeLimit of ${formatDuration(limits.timeLimitMs)}`);
       }
-      if (++fired > timerLimit) {
-        throw this.stuck(`it passed its timerLimit of ${formatCount(timerLimit)} timers`);
+      if (++fired > limits.timerLimit) {
+        throw this.stuck(`it passed its timerLimit of ${formatCount(limits.timerLimit)} timers`);
       }
-      this.fire(timer);
-      if (!timer.isHousekeeping) lastActiveAt = realElapsedMs();
+      timeline.fire(timer);
+      if (!timer.isHousekeeping) noteActivity();
     }
   }
 
-  /** Resolves when all is idle, and tells whether there was real work to wait for. */
-  private async idle(isSettled?: () => boolean): Promise<boolean> {
-    let waited = false;
-    for (;;) {
-      await this.quietTurns();
-      if (isSettled?.()) return waited;
-      if (this.holds === 0 && !this.background.isPending()) return waited;
-      waited = true;
-      await realPause(1);
-    }
+  /** Whether only something from outside can be what the job waits for. */
+  private needsNoTimer(): boolean {
+    return !this.queue.next || (this.queue.isOnlyHousekeeping && this.notes.size === 0);
   }
 
-  private async quietTurns(): Promise<void> {
-    let quiet = 0;
-    while (quiet < QUIET_TURNS) {
-      const before = this.queue.changes;
-      await nextTurn();
-      quiet = this.queue.changes === before ? quiet + 1 : 0;
-    }
+  private waitsForChild({ childPatienceMs }: RunLimits): boolean {
+    if (!this.timeline.mayWaitForChild()) return false;
+    if (this.timeline.realWork.silenceMs() <= childPatienceMs) return true;
+    throw stuckOnChild(
+      `no request has come for ${formatDuration(childPatienceMs)} of real time`,
+      'To wait longer in clock.run, raise childPatience',
+    );
   }
 
-  private fire(timer: Timer): void {
-    this.queue.remove(timer);
-    this.time = Math.max(this.time, timer.dueAt);
-    timer.fire();
+  private outOfTimers(): StuckRunError {
+    const reason = 'no timer is left';
+    return this.notes.size === 0 && this.timeline.realWork.children() !== 'none'
+      ? stuckOnChild(reason, 'To wait for one here, wrap it in clock.hold()')
+      : this.stuck(reason);
   }
 
   private stuck(reason: string): StuckRunError {
-    const waits = [
-      ...Array.from(this.notes, (note) => note.description),
-      ...this.queue.upcoming(3).map((timer) => timer.label),
-    ];
-    const awaited =
-      waits.length > 0
-        ? waits.join(', ')
-        : 'a promise that nothing on this clock settles. If that is real work, such as a child ' +
-          'process or a remote socket, wrap it in clock.hold()';
-    return new StuckRunError(`clock.run cannot finish: ${reason}. It waits for ${awaited}.`);
+    const notes = Array.from(this.notes, (note) => note.description);
+    return stuckOn([...notes, ...this.queue.upcoming(3).map((timer) => timer.label)], reason);
   }
 }
 

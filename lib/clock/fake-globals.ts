@@ -28,7 +28,8 @@ export function installGlobals(host: TimerHost): Restore {
       clearTimeout: clear,
       clearInterval: clear,
       Date: fakeDate(host),
-      [INSTALLED]: host,
+      // Not the clock itself: Jest empties the objects that a test file has put among the globals.
+      [INSTALLED]: () => host,
     }),
     replace(performance, { now: fakePerformanceNow(host) }),
     replace(AbortSignal, { timeout: fakeTimeoutSignal(host) }),

@@ -16,7 +16,7 @@ export interface TimerHost {
 
 export type TimerKind = 'setTimeout' | 'setInterval';
 
-/** Holds the installed clock. Shared by every copy of this library, as the globals are. */
+/** Gives the installed clock. Shared by every copy of this library, as the globals are. */
 export const INSTALLED = Symbol.for('tapyr-sim.installed-clock');
 
 /** Far above the numbers of real timers, which share `clearTimeout` with ours. */
@@ -27,7 +27,9 @@ const FIRST_NUMBER = 1e12;
  * time. Libraries keep both for the life of the process, and would wait on a clock that is gone.
  */
 export function presentHost(origin: TimerHost): TimerHost | undefined {
-  return origin.isInUse() ? origin : (globalThis as { [INSTALLED]?: TimerHost })[INSTALLED];
+  return origin.isInUse()
+    ? origin
+    : (globalThis as { [INSTALLED]?: () => TimerHost })[INSTALLED]?.();
 }
 
 /** A timer on a fake clock, with the methods of Node's own handle. */

@@ -17,6 +17,10 @@ export interface RealWork {
   /** Looks out for it for the length of a run. */
   watch(): Restore;
   isPending(): boolean;
+  /** The run's live processes and workers: `client` once one has connected to a server here. */
+  children(): 'none' | 'bystander' | 'client';
+  /** Real time since there was last any traffic on a socket. */
+  silenceMs(): number;
 }
 
 /** A page cannot see its own pending work, so that has to be wrapped in `clock.hold()`. */
@@ -24,5 +28,10 @@ export const WEB_PLATFORM: ClockPlatform = {
   handleOf: Number,
   keepContext: (callback) => callback,
   install: () => () => {},
-  realWork: () => ({ watch: () => () => {}, isPending: () => false }),
+  realWork: () => ({
+    watch: () => () => {},
+    isPending: () => false,
+    children: () => 'none',
+    silenceMs: () => 0,
+  }),
 };

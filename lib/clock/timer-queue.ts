@@ -39,7 +39,10 @@ export class TimerQueue {
   }
 
   upcoming(count: number): Timer[] {
-    return this.timers.slice(-count).reverse();
+    return this.timers
+      .filter((timer) => !timer.isHousekeeping)
+      .slice(-count)
+      .reverse();
   }
 
   private firstDueBy(time: number): number {

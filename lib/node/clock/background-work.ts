@@ -1,6 +1,7 @@
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { realElapsedMs } from '../../base/time/real-time';
 import type { RealWork } from '../../clock/platform';
+import { Children } from './children';
 
 /** Requests that the system finishes by itself: files, name look-ups, connects. */
 const SYSTEM_REQUEST = /^(FSReq|FileHandleCloseReq|CloseReq|Get\w+ReqWrap|\w*ConnectWrap)/;
@@ -24,6 +25,8 @@ export class BackgroundWork implements RealWork {
   private readonly streams = new Map<number, WeakRef<PoolResource>>();
   private busySince: number | undefined;
   private sawTraffic = false;
+  private lastTrafficAt = 0;
+  private readonly started = new Children();
 
   private readonly hook = createHook({
     init: (id, type, _trigger, resource: PoolResource) => {
@@ -32,7 +35,9 @@ export class BackgroundWork implements RealWork {
       else if (CRYPTO_JOB.test(type)) this.jobs.set(id, resource);
     },
     before: () => {
-      this.sawTraffic ||= isSocketEvent(executionAsyncResource());
+      if (!isSocketEvent(executionAsyncResource())) return;
+      this.sawTraffic = true;
+      this.lastTrafficAt = realElapsedMs();
     },
     after: (id) => {
       if (this.jobs.delete(id) || this.streams.has(id)) this.busySince = undefined;
@@ -41,7 +46,9 @@ export class BackgroundWork implements RealWork {
 
   watch(): () => void {
     this.hook.enable();
+    const stopWatchingChildren = this.started.watch();
     return () => {
+      stopWatchingChildren();
       this.hook.disable();
       this.sawTraffic = false;
       this.jobs.clear();
@@ -49,7 +56,16 @@ export class BackgroundWork implements RealWork {
     };
   }
 
+  children(): 'none' | 'bystander' | 'client' {
+    return this.started.role;
+  }
+
+  silenceMs(): number {
+    return realElapsedMs() - this.lastTrafficAt;
+  }
+
   isPending(): boolean {
+    if (this.started.isStartingUp()) return true;
     if (this.sawTraffic) {
       this.sawTraffic = false;
       return true;

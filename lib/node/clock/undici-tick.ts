@@ -5,7 +5,11 @@ import type { TimerHost } from '../../clock/fake-timeout';
 import { replace, type Restore, restoreAll } from '../../clock/replace';
 import type { Timer } from '../../clock/timer-queue';
 
-type RealTimeout = NodeJS.Timeout & { _onTimeout: unknown; _destroyed: boolean };
+interface RealTimeout {
+  _onTimeout: unknown;
+  _destroyed: boolean;
+  refresh: (this: RealTimeout) => RealTimeout;
+}
 
 const TICK_MS = 499;
 
@@ -26,7 +30,6 @@ export function borrowUndiciTicks(host: TimerHost): Restore {
   const sample = setReal(() => {});
   timers.clearTimeout(sample);
   const prototype = Object.getPrototypeOf(sample) as RealTimeout & { [KNOWN]?: Set<RealTimeout> };
-  // eslint-disable-next-line @typescript-eslint/unbound-method
   const { refresh } = prototype;
   const known = (prototype[KNOWN] ??= new Set());
   const loans = new Map<RealTimeout, { onTick: () => void; timer: Timer; isDue: boolean }>();
@@ -60,7 +63,7 @@ export function borrowUndiciTicks(host: TimerHost): Restore {
 
   const setOnClock = globalThis.setTimeout;
   const setTimeout = (...args: Parameters<typeof setOnClock>): unknown =>
-    isTick(args[0]) ? (setReal(...args) as RealTimeout).refresh() : setOnClock(...args);
+    isTick(args[0]) ? setReal(...args).refresh() : setOnClock(...args);
 
   return restoreAll([
     giveBack,

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, TapyrSimError } from '../../base/errors';
 import { suggest } from '../../base/text/suggest';
-import { type FakeClock, StuckRunError } from '../../clock/fake-clock';
+import type { FakeClock } from '../../clock/fake-clock';
+import { StuckRunError } from '../../clock/stuck-run';
 import { Core } from '../../engine/core';
 import type { JournalEntry } from '../../engine/verdict/exchange';
 import type { Finding } from '../../engine/verdict/finding';
@@ -130,6 +131,7 @@ async function runTrial<Result>(
     const result = await clock.run(() => run(sim, clock), { ...RUN_LIMITS, seed: setup.seed });
     return { ending: 'returned', result, findings: sim.findings() };
   } catch (error) {
+    if (error instanceof StuckRunError && error.waitsForChild) throw error;
     const findings = sim.findings();
     const neverEnds =
       error instanceof StuckRunError || findings.some(({ rule }) => rule === 'request-ceiling');
