@@ -1,5 +1,6 @@
 import { type Allowance, checkOutputLength } from './allowance';
-import { checkArity, type TemplateFunctions } from './builtins';
+import { checkArity, type TemplateFunction, type TemplateFunctions } from './builtins';
+import { DURATION_METHODS, GoDuration } from './duration-methods';
 import type { Command, Operand, Pipeline } from './syntax';
 import { TIME_METHODS } from './time-methods';
 import { type GoMap, isTrue, kindOf, lookUp, typeName } from './values';
@@ -79,7 +80,6 @@ export class ExpressionCompiler<Context> {
   private field(field: Operand & { kind: 'field' }, args: Evaluate<Context>[]): Evaluate<Context> {
     const { name, offset } = field;
     const receiver = this.operand(field.of, []);
-    const method = Object.hasOwn(TIME_METHODS, name) ? TIME_METHODS[name] : undefined;
 
     return (dot, run) => {
       const value = receiver(dot, run);
@@ -88,16 +88,21 @@ export class ExpressionCompiler<Context> {
       const kind = kindOf(value);
       if (kind === 'map' && args.length === 0) return lookUp(value as GoMap, name);
       if (kind === 'map') throw new Error(`${name} is not a method, but has arguments`);
-      if (kind !== 'time' || !method) {
-        throw new Error(`cannot read field ${name} of ${typeName(value)}`);
-      }
+      const method = methodOf(value, name);
+      if (!method) throw new Error(`cannot read field ${name} of ${typeName(value)}`);
       checkArity(method.arity, args.length);
       return method.call(
         args.map((arg) => arg(dot, run)),
-        value as Date,
+        value as never,
       );
     };
   }
+}
+
+function methodOf(value: unknown, name: string): TemplateFunction<never> | undefined {
+  const ofTime = kindOf(value) === 'time' ? TIME_METHODS : {};
+  const methods: TemplateFunctions<never> = value instanceof GoDuration ? DURATION_METHODS : ofTime;
+  return Object.hasOwn(methods, name) ? methods[name] : undefined;
 }
 
 /** Gives the first argument whose truth is `decisive`, or else the last one. */

@@ -25,7 +25,7 @@ export type Fail = (reason: string, offset: number) => never;
 const PATTERNS: [TokenKind, RegExp][] = [
   ['string', /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|`[^`]*`/y],
   ['character', /'[^'\\\n]*(?:\\.[^'\\\n]*)*'/y],
-  ['number', /[+-]?\.?\d(?:[eE][+-]|[\w.])*/y],
+  ['number', /[+-]?\.?\d(?:[eEpP][+-]|[\w.])*/y],
   ['field', /\.[\p{L}_][\p{L}\p{Nd}_]*/uy],
   ['dot', /\./y],
   ['variable', /\$[\p{L}\p{Nd}_]*/uy],

@@ -57,9 +57,24 @@ export function readNumber(literal: string): unknown {
     if (BigInt.asIntN(64, value) !== value) throw new Error(`${literal} overflows int`);
     return int(value);
   }
-  const value = /^[\d.]/.test(digits) && /[.eE]/.test(digits) ? Number(digits) : NaN;
+  const value = /^0[xX]/.test(digits) ? hexadecimalFloat(digits) : decimalFloat(digits);
   if (!Number.isFinite(value)) throw new Error(`bad number syntax: ${literal}`);
   return float(negative ? -value : value);
+}
+
+function decimalFloat(digits: string): number {
+  return /^[\d.]/.test(digits) && /[.eE]/.test(digits) ? Number(digits) : NaN;
+}
+
+/** `0x1.8p-2` is 1.5 times 2 to the power of -2. */
+function hexadecimalFloat(digits: string): number {
+  const [, whole = '', fraction = '', exponent] =
+    /^0x([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)$/i.exec(digits) ?? [];
+  if (whole + fraction === '') return NaN;
+  const power = Number(exponent) - 4 * fraction.length;
+  // In two halves, since the power alone may be out of range where the product is not.
+  const half = Math.trunc(power / 2);
+  return Number(BigInt(`0x${whole}${fraction}`)) * 2 ** half * 2 ** (power - half);
 }
 
 export function isPrintable(character: string): boolean {

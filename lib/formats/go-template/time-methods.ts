@@ -1,9 +1,9 @@
 import { type TemplateFunction, type TemplateFunctions, textOf } from './builtins';
+import { GoDuration, NANOSECONDS_IN_MS } from './duration-methods';
 import { formatValue } from './fmt';
 import { formatTime } from './time-layout';
 import { int, kindOf, NamedInt, typeName } from './values';
 
-const NANOSECONDS_IN_MS = 1e6;
 /** `Truncate` counts from Go's zero time, in the year 1. */
 const ZERO_TIME_MS = -62_135_596_800_000;
 
@@ -11,10 +11,10 @@ function reading(read: (time: Date) => unknown): TemplateFunction<Date> {
   return { arity: [0, 0], call: (_, time) => read(time) };
 }
 
-function comparison(holds: (differenceMs: number) => boolean): TemplateFunction<Date> {
+function comparison(result: (differenceMs: number) => unknown): TemplateFunction<Date> {
   return {
     arity: [1, 1],
-    call: ([other], time) => holds(time.getTime() - numberOfKind('time', other)),
+    call: ([other], time) => result(time.getTime() - numberOfKind('time', other)),
   };
 }
 
@@ -62,6 +62,7 @@ export const TIME_METHODS: TemplateFunctions<Date> = {
   Before: comparison((differenceMs) => differenceMs < 0),
   Equal: comparison((differenceMs) => differenceMs === 0),
   After: comparison((differenceMs) => differenceMs > 0),
+  Sub: comparison((differenceMs) => new GoDuration(differenceMs)),
   Add: withDuration((ms, spanMs) => ms + spanMs),
   Truncate: withDuration((ms, spanMs) => (spanMs > 0 ? ms - ((ms - ZERO_TIME_MS) % spanMs) : ms)),
   AddDate: { arity: [3, 3], call: addDate },
