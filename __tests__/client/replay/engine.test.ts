@@ -84,13 +84,63 @@ describe('the backoff', () => {
       5000,
     ],
     [{ 'retry-after': 'Wed, 31 Dec 2025 00:00:00 GMT' }, 0],
-    [{ 'retry-after': '9'.repeat(400) }, 120_000],
+    [{ 'retry-after': '120' }, 120_000],
     [{ 'retry-after': '-5' }, 1000],
     [{ 'retry-after': 'soon' }, 1000],
   ])('case %# of Retry-After sets the wait', async (headers, waitMs) => {
     const scene = stage((_, nth) => (nth === 1 ? reply(429, headers) : reply(200)));
     await scene.run(repeated(1));
     expect(scene.times()).toEqual([0, waitMs]);
+  });
+});
+
+describe('a refusal', () => {
+  const refusingFirst =
+    (status, headers) =>
+    ({ path }, nth) =>
+      path === '/refused' && nth === 1 ? reply(status, headers) : reply(200);
+
+  test.each(['121', '9'.repeat(400)])(
+    'past the cap (case %#) is kept, and nothing is sent early',
+    async (seconds) => {
+      const scene = stage(refusingFirst(429, { 'retry-after': seconds }), { concurrency: 1 });
+      const plan = planOf('/refused', '/other', 'http://b.test/');
+      const responses = await scene.run(plan);
+      expect(responses).toMatchObject([
+        { status: 429 },
+        { error: expect.stringContaining('not sent') },
+        { status: 200 },
+      ]);
+      await scene.clock.run(() => scene.engine.retryInconclusive(plan, responses));
+      expect(scene.paths()).toEqual(['/refused', '/']);
+    },
+  );
+
+  test.each([
+    [429, { 'retry-after': '30' }, 30_000],
+    [503, { 'retry-after': '30' }, 30_000],
+    [429, {}, 1000],
+    [503, {}, 500],
+  ])(
+    '%i with %j holds a request that waits for the same host until %i',
+    async (status, headers, at) => {
+      const scene = stage(refusingFirst(status, headers), { rate: 2 });
+      await scene.run(planOf('/first', '/refused', '/waiting', 'http://b.test/elsewhere'));
+      const timeOf = (path) => scene.times()[scene.paths().indexOf(path)];
+      expect(timeOf('/elsewhere')).toBe(0);
+      expect(timeOf('/waiting')).toBeGreaterThanOrEqual(at);
+      expect(timeOf('/waiting')).toBeLessThanOrEqual(at + 1000);
+    },
+  );
+
+  test('halves the rate, which good answers win back', async () => {
+    const scene = stage(refusingFirst(429, {}), { rate: 1, concurrency: 1 });
+    await scene.run(planOf('/refused', ...Array(10).fill('/')));
+    const gaps = scene
+      .times()
+      .slice(1)
+      .map((at, index) => at - scene.times()[index]);
+    expect([gaps[0], gaps.at(-1)]).toEqual([2000, 1000]);
   });
 });
 

@@ -27,7 +27,7 @@ export interface EngineOptions {
   maxBody?: number;
   /** For each attempt, its body included. Default: 30s. */
   timeout?: Duration;
-  /** The longest that a Retry-After makes the engine wait. Default: 2m. */
+  /** The longest that a Retry-After makes the engine wait. Past it, it gives up. Default: 2m. */
   maxRetryAfter?: Duration;
   userAgent?: string;
   /** Default: a line on stderr. */

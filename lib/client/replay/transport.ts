@@ -1,9 +1,8 @@
 import { lowerCaseNames } from '../../base/http/http';
 import type { Clock } from '../../base/time/clock';
 import { SECOND_MS } from '../../base/time/duration';
-import { defaultBurst } from '../../base/time/rate';
-import { TokenBucket } from '../../base/time/token-bucket';
 import { attempt, type OutboundFetch } from './attempt';
+import { HostPace } from './host-pace';
 import { type OutboundRequest, type ReplayResponse, responseOf, retryAfterOf } from './response';
 
 /** Leave to make one attempt. */
@@ -17,7 +16,7 @@ export interface Pass {
 export interface SendOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
-  /** Awaited before each attempt, in place of the per-host rate limit. */
+  /** Awaited before each attempt, in place of the per-host rate limit and its slowdown. */
   gate?: (request: OutboundRequest) => Promise<Pass>;
   /** The milliseconds to wait before another attempt, or undefined for none. Replaces the backoff. */
   retry?: (response: ReplayResponse, attemptsMade: number) => number | undefined;
@@ -34,6 +33,7 @@ export interface TransportSettings {
 }
 
 const ATTEMPTS = 4;
+const NOT_SENT = "not sent: the host's Retry-After asks for a longer wait than maxRetryAfter";
 
 /** 1, 2 and 4 seconds; undefined once the attempts have run out. */
 export function backoffMs(attemptsMade: number): number | undefined {
@@ -42,7 +42,7 @@ export function backoffMs(attemptsMade: number): number | undefined {
 
 /** Sends single requests: a gate, an attempt, and a decision whether to try again. */
 export class Transport {
-  private readonly buckets = new Map<string, TokenBucket>();
+  private readonly hosts = new Map<string, HostPace>();
 
   constructor(private readonly settings: TransportSettings) {}
 
@@ -51,8 +51,10 @@ export class Transport {
     const { signal, timeoutMs = this.settings.timeoutMs, retry = this.backOff } = options;
     if (!URL.canParse(request.url)) return responseOf({ error: 'the URL is malformed' });
 
+    let latest: ReplayResponse | undefined;
     for (let attemptsMade = 1; ; attemptsMade++) {
-      const pass = await (options.gate?.(request) ?? this.takeToken(request, signal));
+      const pass = await (options.gate?.(request) ?? this.awaitTurn(request, signal));
+      if (!pass) return latest ?? responseOf({ error: NOT_SENT });
       const headers = {
         'user-agent': userAgent,
         ...lowerCaseNames(request.headers),
@@ -67,27 +69,24 @@ export class Transport {
 
       const waitMs = retry(response, attemptsMade);
       if (waitMs === undefined) return response;
+      latest = response;
       if (waitMs > 0) await clock.sleep(waitMs, signal);
     }
   }
 
-  /** The token is taken at once, into debt if need be, so that waiters leave in the order they came. */
-  private async takeToken(
+  /** Undefined if the host has asked for a longer pause than the engine waits. */
+  private async awaitTurn(
     { url }: OutboundRequest,
     signal: AbortSignal | undefined,
-  ): Promise<Pass> {
-    const { clock, rate } = this.settings;
-    const now = clock.now();
+  ): Promise<Pass | undefined> {
+    const { clock, rate, maxRetryAfterMs } = this.settings;
     const { hostname, port, protocol } = new URL(url);
     const host = `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
-    if (!this.buckets.has(host))
-      this.buckets.set(host, new TokenBucket(rate, defaultBurst(rate), now));
+    if (!this.hosts.has(host)) this.hosts.set(host, new HostPace(rate, clock));
 
-    const bucket = this.buckets.get(host)!;
-    const waitMs = bucket.waitMs(now, 1);
-    bucket.take(now, 1);
-    if (waitMs > 0) await clock.sleep(waitMs, signal);
-    return {};
+    const pace = this.hosts.get(host)!;
+    const mayGo = await pace.turn(maxRetryAfterMs, signal);
+    return mayGo ? { done: (response) => response && pace.hear(response) } : undefined;
   }
 
   private readonly backOff = (
@@ -97,6 +96,7 @@ export class Transport {
     const waitMs = backoffMs(attemptsMade);
     if (waitMs === undefined || ![0, 429, 503].includes(response.status)) return undefined;
     const asked = retryAfterOf(response, this.settings.clock.now());
-    return asked === undefined ? waitMs : Math.min(asked, this.settings.maxRetryAfterMs);
+    if (asked === undefined) return waitMs;
+    return asked <= this.settings.maxRetryAfterMs ? asked : undefined;
   };
 }
