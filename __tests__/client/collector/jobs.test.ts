@@ -121,6 +121,8 @@ describe('a fan-out', () => {
     });
     const { samples } = await shop.runOnce();
     expect(samples.map(({ name, labels }) => `${name} ${labels.at}`)).toEqual([
+      'thing undefined',
+      'thing undefined',
       'racks 0/0',
       'racks 0/1',
       'racks 1/0',

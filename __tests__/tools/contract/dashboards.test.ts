@@ -76,3 +76,56 @@ test('the metrics of a template whose role is inventory are not produced', async
   });
   expect(await shop.lint()).toMatch(/^dashboards\/shop.json.*"shop_sold_total"/);
 });
+
+describe("a dashboard in Grafana's v2 schema", () => {
+  const beta = (spec, name) => ({
+    query: { kind: 'DataQuery', datasource: name && { name }, spec },
+  });
+  const alpha = (spec, uid) => ({
+    datasource: uid && { uid },
+    query: { kind: 'prometheus', spec },
+  });
+
+  describe.each([
+    ['v2alpha1', alpha],
+    ['v2beta1', beta],
+  ])('%s', (version, queryOf) => {
+    function resource({
+      expr = 'shop_sold_total',
+      source = '${source}',
+      values = expr,
+      kind = 'DatasourceVariable',
+    }) {
+      const queries = [{ kind: 'PanelQuery', spec: queryOf({ expr }, source || undefined) }];
+      const spec = {
+        annotations: [{ kind: 'AnnotationQuery', spec: queryOf({}, '-- Grafana --') }],
+        elements: {
+          one: { kind: 'Panel', spec: { data: { kind: 'QueryGroup', spec: { queries } } } },
+        },
+        variables: [
+          { kind, spec: { name: 'source' } },
+          {
+            kind: 'QueryVariable',
+            spec: queryOf({ query: `label_values(${values}, name)` }, '$source'),
+          },
+        ],
+      };
+      return { apiVersion: `dashboard.grafana.app/${version}`, kind: 'Dashboard', spec };
+    }
+
+    test('passes, as a resource or as its bare spec', async () => {
+      expect(await lint(JSON.stringify(resource({})))).toBe('');
+      expect(await lint(JSON.stringify(resource({}).spec))).toBe('');
+    });
+
+    test.each([
+      [{ expr: 'other', values: 'shop_sold_total' }, '"other"'],
+      [{ values: 'other' }, '"other"'],
+      [{ source: 'P18' }, '"P18" is a fixed datasource'],
+      [{ source: '' }, 'has no datasource'],
+      [{ kind: 'TextVariable' }, 'DatasourceVariable'],
+    ])('fails with %j', async (change, message) => {
+      expect(await lint(JSON.stringify(resource(change)))).toContain(message);
+    });
+  });
+});

@@ -156,3 +156,68 @@ test('the command passes what provider init writes, and exits 1 on a mismatch', 
     /^error: .*\n- shop_sold_total\{name="pear"\} 0.5\n\+ shop_sold_total\{name="pear"\} 2\n$/,
   );
 });
+
+describe('a fixture that the contract run never reaches', () => {
+  const withRoute = (response, files) =>
+    packageWith({
+      'sim/sim.yaml': `${FILES['sim/sim.yaml']}    - { path: '/more/{id}', response: ${response} }\n`,
+      ...files,
+    });
+
+  test.each([
+    ["{ file: 'more/{id}.json' }", 'sim/more/b.json'],
+    ["{ file: 'more/{id}/index.json' }", 'sim/more/b/index.json'],
+    ['{ file: more/all }', 'sim/more/all'],
+  ])('fails if %s is not JSON', async (response, file) => {
+    const shop = withRoute(response, { 'sim/more/a.json': '{}', [file]: '{\n"a": 1,}' });
+    expect(await shop.lint()).toMatch(new RegExp(`^${file}:2: this is not JSON[^\\n]*$`));
+  });
+
+  test('may be any text under another content type', async () => {
+    const shop = withRoute("{ file: 'more/{id}', headers: { Content-Type: text/csv } }", {
+      'sim/more/a': 'a,b',
+    });
+    expect(await shop.lint()).toBe('');
+  });
+});
+
+describe('a parent that no job names', () => {
+  const contract = FILES['tests/contract.yaml'].split('---\n').slice(0, 2).join('---\n');
+  const childOnly = EXPECTED.slice(0, EXPECTED.indexOf('# TYPE shop_sold_total'));
+  const shopWith = (expected, files) =>
+    packageWith({ 'tests/contract.yaml': contract, [EXPECTED_FILE]: expected, ...files });
+
+  test('has its samples in the expected file', async () => {
+    const shop = shopWith(childOnly);
+    await shop.lint({ update: true });
+    expect([shop.read(EXPECTED_FILE), await shop.lint()]).toEqual([EXPECTED, '']);
+  });
+
+  test('may have none there, whatever its mapping does', async () => {
+    const broken = FILES['templates/fruit.yaml'].replace('item.sold', 'item.absent');
+    expect(await shopWith(childOnly).lint()).toBe('');
+    expect(await shopWith(childOnly, { 'templates/fruit.yaml': broken }).lint()).toBe('');
+  });
+
+  test('may not have only some there', async () => {
+    const shop = shopWith(EXPECTED.replace(/.*pear.*\n/, ''));
+    expect(await shop.lint()).toContain('+ shop_sold_total{name="pear"} 0.5');
+  });
+});
+
+test("a history repeats its series' line, in the order of time", async () => {
+  const shop = packageWith({
+    'templates/fruit.yaml': FILES['templates/fruit.yaml'].replace(
+      'labels: { name: item.name }',
+      'timestamp: fromUnix(item.at)',
+    ),
+    'sim/fixtures/fruit.json': '[{"at": 9, "sold": 5}, {"at": 7, "sold": 8}, {"at": 8, "sold": 5}]',
+  });
+  await shop.lint({ update: true });
+  const written = shop.read(EXPECTED_FILE);
+  expect(written).toMatch(/counter\nshop_sold_total 8\nshop_sold_total 5\nshop_sold_total 5\n$/);
+  expect(await shop.lint()).toBe('');
+
+  shop.write(EXPECTED_FILE, written.replace('shop_sold_total 5\n', ''));
+  expect((await shop.lint()).split('\n').slice(1)).toEqual(['+ shop_sold_total 5']);
+});

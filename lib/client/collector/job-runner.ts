@@ -5,22 +5,38 @@ import { mapConcurrently } from '../pool';
 import { bindingsOf, type Instance } from './bindings';
 import type { Target } from './config/accounts';
 import type { Job } from './config/jobs';
+import { accumulate, type Counters } from './counters';
+import { Harvest, Skips } from './harvest';
 import { scalarText } from './requests';
-import { type Harvest, type InstanceServices, runInstance } from './run-instance';
+import { type InstanceServices, runInstance } from './run-instance';
 import { isTrue, type Sample } from './samples';
 
 /** Instances of one job in progress at once. The budget may allow fewer. */
 const CONCURRENCY = 8;
 
-export interface RunnerServices extends Omit<InstanceServices, 'endpoint'> {
-  /** Told of each instance's run, with the reason if it failed. */
-  report(instance: Pick<Instance, 'job' | 'target' | 'vars'>, failure: string | undefined): void;
+export interface Outcome {
+  /** Why the run failed, if it did. */
+  failure: string | undefined;
+  skips: Skips;
 }
 
-interface Kept extends Harvest {
+export interface RunnerServices extends Omit<InstanceServices, 'endpoint'> {
+  /** Told of each instance's run. */
+  report(instance: Instance, outcome: Outcome): void;
+}
+
+interface Kept extends Pick<Harvest, 'samples' | 'inventory'> {
   instance: Instance;
   at: number;
+  counters: Counters;
 }
+
+const NOTHING_KEPT: Omit<Kept, 'instance'> = {
+  at: 0,
+  samples: [],
+  inventory: new Map(),
+  counters: new Map(),
+};
 
 /** Runs the instances of one job, and keeps the latest harvest of each. */
 export class JobRunner {
@@ -37,7 +53,9 @@ export class JobRunner {
   }
 
   get samples(): Sample[] {
-    return [...this.kept.values()].flatMap(({ samples }) => samples);
+    return [...this.kept.values()].flatMap(({ samples, counters }) =>
+      samples.concat([...counters.values()].flat()),
+    );
   }
 
   /** A failed instance is reported and keeps its last harvest. Only `stop` makes this throw. */
@@ -54,52 +72,66 @@ export class JobRunner {
   }
 
   private async runOne(key: string, instance: Instance, stop: AbortSignal): Promise<void> {
-    const harvest: Harvest = { samples: [], inventory: new Map() };
+    const harvest = new Harvest(instance);
+    const { samples, increments, inventory, skips } = harvest;
     let failure: string | undefined;
     try {
       await runInstance(instance, this.services, harvest);
-      this.kept.set(key, { ...harvest, instance, at: this.services.now() });
     } catch (error) {
       stop.throwIfAborted();
-      // Half an inventory would look like deleted objects, so only the samples may be partial.
-      if (this.job.definition.declared.extract.partial && harvest.samples.length > 0) {
-        const earlier = this.kept.get(key) ?? { instance, at: 0, inventory: new Map() };
-        this.kept.set(key, { ...earlier, samples: harvest.samples });
-      }
       failure = messageOf(error);
     }
-    this.services.report(instance, failure);
+
+    const earlier = this.kept.get(key) ?? { ...NOTHING_KEPT, instance };
+    const isWhole = failure === undefined;
+    const { partial } = this.job.definition.declared.extract;
+    if (isWhole || (partial && samples.length + increments.length > 0)) {
+      // Half an inventory would look like deleted objects, so only the samples may be partial.
+      const listed = isWhole ? { instance, inventory, at: this.services.now() } : earlier;
+      this.kept.set(key, {
+        ...listed,
+        samples,
+        counters: accumulate(earlier.counters, increments),
+      });
+    }
+    this.services.report(instance, { failure, skips });
   }
 
   private instancesOf(target: Target): [key: string, instance: Instance][] {
-    const { job } = this;
+    const whole = { job: this.job, target, vars: {}, parent: undefined };
+    const skips = new Skips();
+    let instances: Instance[] = [];
+    let failure: string | undefined;
     try {
-      const instances = this.parent
-        ? this.fanOut(target)
-        : [{ job, target, vars: {}, parent: undefined }];
-      return instances.map((instance) => [JSON.stringify([target.name, instance.vars]), instance]);
+      instances = this.parent ? this.fanOut(target, skips) : [whole];
     } catch (error) {
-      this.services.report({ job, target, vars: {} }, messageOf(error));
-      return [];
+      failure = messageOf(error);
     }
+    if (failure !== undefined || skips.count > 0) this.services.report(whole, { failure, skips });
+    return instances.map((instance) => [JSON.stringify([target.name, instance.vars]), instance]);
   }
 
-  private fanOut(target: Target): Instance[] {
-    const { vars, filter, maxInstances } = this.job.definition.forEach!;
+  private fanOut(target: Target, skips: Skips): Instance[] {
+    const { maxInstances } = this.job.definition.forEach!;
     const now = this.services.now();
-    const instances = this.parent!.inventoryOf(target, now).flatMap((inherited) => {
-      const instance = { ...inherited, job: this.job };
-      const bindings = bindingsOf(instance, now);
-      if (filter && !isTrue(filter(bindings), 'forEach.filter')) return [];
-      const own = mapValues(vars, (variable, name) =>
-        scalarText(variable(bindings), `forEach.vars.${name}`),
-      );
-      return [{ ...instance, vars: { ...instance.vars, ...own } }];
-    });
+    const instances = this.parent!.inventoryOf(target, now).flatMap(
+      (inherited) => skips.attempt(() => this.childOf(inherited, now)) ?? [],
+    );
     if (instances.length <= maxInstances) return instances;
     throw new TapyrSimError(
       `it would run ${formatCount(instances.length)} times, past forEach.maxInstances of ${formatCount(maxInstances)}`,
     );
+  }
+
+  private childOf(inherited: Instance, now: number): Instance | undefined {
+    const { vars, filter } = this.job.definition.forEach!;
+    const instance = { ...inherited, job: this.job };
+    const bindings = bindingsOf(instance, now);
+    if (filter && !isTrue(filter(bindings), 'forEach.filter')) return undefined;
+    const own = mapValues(vars, (variable, name) =>
+      scalarText(variable(bindings), `forEach.vars.${name}`),
+    );
+    return { ...instance, vars: { ...instance.vars, ...own } };
   }
 
   private inventoryOf(target: Target, now: number): Instance[] {

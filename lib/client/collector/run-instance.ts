@@ -1,22 +1,13 @@
 import { TapyrSimError } from '../../base/errors';
-import { mapValues } from '../../base/json/json';
 import type { Endpoint } from '../../engine/budget/selection';
 import type { Bindings } from '../expressions/expression';
-import { celMap } from '../expressions/values';
 import { type OutboundRequest, type ReplayResponse, textOf } from '../replay/response';
 import { bindingsOf, type Instance, responseForCel } from './bindings';
-import type { CompiledMetric } from './config/compile';
+import type { Job } from './config/jobs';
 import type { Connection } from './connection';
+import type { Harvest } from './harvest';
 import { PageWalk } from './page-walk';
-import { firstRequestOf, pathVariablesOf, scalarText } from './requests';
-import { isTrue, type Sample, sampleOf } from './samples';
-
-/** What one run of an instance brought. */
-export interface Harvest {
-  samples: Sample[];
-  /** The inventory's fields, by key. */
-  inventory: Map<string, Map<string, unknown>>;
-}
+import { firstRequestOf, pathVariablesOf } from './requests';
 
 /** An answer as it arrived, before anything is made of it. */
 export interface RawPage {
@@ -32,7 +23,7 @@ export interface InstanceServices {
   now: () => number;
   onPage: ((page: RawPage) => void) | undefined;
   /** Recording needs only the inventory, and must not stop at a metric that does not map. */
-  mapsMetrics: boolean;
+  mapsMetrics: (job: Job) => boolean;
 }
 
 /** Fetches every page and maps it into `harvest`, which keeps what there was if a later page fails. */
@@ -53,15 +44,7 @@ export async function runInstance(
     vars: { ...pathVariablesOf(instance), ...instance.vars },
   };
   const base = bindingsOf(instance, services.now());
-  const labels = { ...target.labels, ...job.labels };
-
-  function collect(metrics: CompiledMetric[], bindings: Bindings): void {
-    if (job.isImplicit || !services.mapsMetrics) return;
-    for (const metric of metrics) {
-      const sample = sampleOf(metric, bindings, labels);
-      if (sample) harvest.samples.push(sample);
-    }
-  }
+  const mapsMetrics = services.mapsMetrics(job);
 
   const responses: unknown[] = [];
   const walk = new PageWalk(firstRequestOf(instance, base), definition.pagination);
@@ -77,18 +60,11 @@ export async function runInstance(
     const bindings: Bindings = { ...page, item: null };
     for (const item of items) {
       bindings.item = item;
-      if (definition.filter && !isTrue(definition.filter(bindings), 'extract.filter')) continue;
-      collect(definition.metrics, bindings);
-      if (!definition.inventory) continue;
-      const fields = mapValues(definition.inventory.fields, (field) => field(bindings) ?? null);
-      harvest.inventory.set(
-        scalarText(definition.inventory.key(bindings), 'the inventory key'),
-        celMap(fields),
-      );
+      harvest.addItem(bindings, mapsMetrics ? definition.metrics : []);
     }
     request = walk.after({ response, url, bindings: page, itemCount: items.length });
   }
-  collect(definition.post, { ...base, responses, response: responses.at(-1) });
+  if (mapsMetrics) harvest.addTotals({ ...base, responses, response: responses.at(-1) });
 }
 
 function readAnswer(response: ReplayResponse): Map<string, unknown> {

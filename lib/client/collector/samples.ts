@@ -32,6 +32,8 @@ export function sampleOf(
       `the value of ${metric.name} is ${describeType(result)}, not a number; ${wayOut}`,
     );
   }
+  if (metric.accumulate && !(value >= 0))
+    throw new TapyrSimError(`the value of ${metric.name} is ${value}, and a counter only grows`);
 
   const labels: Record<string, string> = {};
   for (const name in metric.labels) {
@@ -63,4 +65,8 @@ export function seriesOf({ name, labels }: Pick<Sample, 'name' | 'labels'>): str
       ([label, value]) => `${label}="${value.replace(/[\\"]/g, '\\$&').replaceAll('\n', '\\n')}"`,
     );
   return pairs.length === 0 ? name : `${name}{${pairs.join(',')}}`;
+}
+
+export function byTime(left: Sample, right: Sample): number {
+  return (left.timestamp ?? 0) - (right.timestamp ?? 0);
 }

@@ -79,7 +79,7 @@ export interface Extract {
   partial?: boolean;
   metrics?: MetricMapping[];
   /** Series with the value 1, whose labels carry the facts. */
-  info?: { name: MetricName; help?: string; labels: Record<string, Cel> }[];
+  info?: { name: MetricName; help?: string; labels: Record<string, Cel>; skipIf?: Cel }[];
   inventory?: { key: Cel; fields: Record<string, Cel>; ttl?: DurationText };
   /** Like `metrics`, but once over all pages, which are in `responses`. */
   post?: MetricMapping[];
@@ -98,7 +98,10 @@ export interface MetricMapping {
   unit?: string;
   value: Cel;
   labels?: Record<string, Cel>;
+  /** Samples of one series with different timestamps are a history. */
   timestamp?: Cel;
+  /** Each value is an increment, and the series is a counter of their sum. */
+  accumulate?: boolean;
   skipIf?: Cel;
 }
 

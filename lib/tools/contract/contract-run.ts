@@ -19,7 +19,10 @@ const SIM_ADDR = 'http://sim.test';
 export async function runContract(
   directory: string,
   { provider, simulation }: ProviderPackage,
-  authPlugins: readonly AuthPlugin[] | undefined,
+  {
+    authPlugins,
+    mutesImplicitJobs,
+  }: { authPlugins?: readonly AuthPlugin[]; mutesImplicitJobs: boolean },
 ): Promise<Sample[]> {
   const file = join(directory, 'tests', 'contract.yaml');
   const problems: Problem[] = [];
@@ -52,7 +55,7 @@ export async function runContract(
   const collector = new JobCollector(
     jobs,
     { clock, fetch: sim.fetch, authPlugins },
-    { dataTime: clock.now() },
+    { dataTime: clock.now(), mutesImplicitJobs },
   );
   const { samples, errors } = await clock.run(() => collector.runOnce(), { install: false });
 

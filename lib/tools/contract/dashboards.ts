@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRecord } from '../../base/json/json';
-import type { Place } from '../../formats/place';
+import type { Located, Place } from '../../formats/place';
 import type { Problem } from '../../formats/problems';
 import { readJsonFile } from '../../node/files/json-file';
 import { isDirectory } from '../../node/files/text-file';
@@ -11,6 +11,19 @@ const SELF_METRIC_PREFIX = 'tapyr_';
 
 /** Grafana's own sources, which are the same in every installation. */
 const BUILT_IN_SOURCE = /^(-- (Grafana|Mixed|Dashboard) --|grafana|__expr__)$/;
+
+const V2_VARIABLE_TYPES = new Map<unknown, string>([
+  ['DatasourceVariable', 'datasource'],
+  ['QueryVariable', 'query'],
+]);
+
+type Fields = Record<string, unknown>;
+
+interface Variable {
+  type: unknown;
+  name: string;
+  query: Located<unknown>;
+}
 
 interface Rules {
   metrics: readonly string[];
@@ -33,46 +46,74 @@ export function checkDashboards(
 }
 
 function checkDashboard(dashboard: unknown, place: Place, metrics: readonly string[]): void {
-  const list =
-    isRecord(dashboard) && isRecord(dashboard.templating) ? dashboard.templating.list : undefined;
-  const variables = Array.isArray(list) ? (list as unknown[]) : [];
-  const sourceVariables = variables.flatMap((one) =>
-    isRecord(one) && one.type === 'datasource' ? [String(one.name)] : [],
-  );
-  if (sourceVariables.length === 0)
+  const variables = variablesOf(dashboard, place);
+  const sourceVariables = variables
+    .filter(({ type }) => type === 'datasource')
+    .map(({ name }) => name);
+  if (sourceVariables.length === 0) {
     place.report(
-      'add a variable of type "datasource" under templating.list, so that users can choose theirs',
+      'add a variable of type "datasource" under templating.list (in the v2 schema, a ' +
+        'DatasourceVariable under variables), so that users can choose theirs',
     );
+  }
 
   const rules = { metrics, sourceVariables };
-  visit(dashboard, place, rules);
-  place.at('templating', 'list').each(variables, (variable, at) => {
-    if (isRecord(variable) && variable.type === 'query')
-      checkVariableQuery(variable.query, at.at('query'), rules);
+  for (const { value, place: at } of mapsIn(dashboard, place)) checkMap(value, at, rules);
+  for (const { type, query } of variables) {
+    if (type === 'query') checkVariableQuery(query.value, query.place, rules);
+  }
+}
+
+/** Every map of a document, outermost first. Panels nest differently in each of Grafana's schemas. */
+function* mapsIn(value: unknown, place: Place): Generator<Located<Fields>> {
+  if (Array.isArray(value)) {
+    for (const [index, element] of value.entries()) yield* mapsIn(element, place.at(index));
+  } else if (isRecord(value)) {
+    yield { value, place };
+    for (const [key, member] of Object.entries(value)) yield* mapsIn(member, place.at(key));
+  }
+}
+
+function fieldsOf(value: unknown): Fields {
+  return isRecord(value) ? value : {};
+}
+
+function variablesOf(dashboard: unknown, root: Place): Variable[] {
+  const variable = (type: unknown, { name, query }: Fields, place: Place): Variable => ({
+    type,
+    name: String(name),
+    query: { value: query, place: place.at('query') },
+  });
+  return [...mapsIn(dashboard, root)].flatMap(({ value, place }) => {
+    const type = V2_VARIABLE_TYPES.get(value.kind);
+    if (type) return [variable(type, fieldsOf(value.spec), place.at('spec'))];
+    const isListed = place.path.slice(-3, -1).join('.') === 'templating.list';
+    return isListed ? [variable(value.type, value, place)] : [];
   });
 }
 
-function visit(value: unknown, place: Place, rules: Rules): void {
-  if (Array.isArray(value)) return place.each(value, (element, at) => visit(element, at, rules));
-  if (!isRecord(value)) return;
+function checkMap(value: Fields, place: Place, rules: Rules): void {
   if (value.datasource) checkSource(value.datasource, place.at('datasource'), rules);
   if (typeof value.expr === 'string' && value.expr.trim() !== '')
     checkQuery(value.expr, place.at('expr'), rules);
-
-  const targets = Array.isArray(value.targets) ? (value.targets as unknown[]) : [];
-  if (
-    !value.datasource &&
-    targets.some((target) => isRecord(target) && target.expr && !target.datasource)
-  ) {
+  if (queriesDefaultSource(value)) {
     place.report(
       'this panel has no datasource, and would query the default one; set it to the datasource variable',
     );
   }
-  place.entries(value, (member, at) => visit(member, at, rules));
+}
+
+function queriesDefaultSource({ kind, spec, datasource, targets }: Fields): boolean {
+  if (kind === 'PanelQuery') {
+    const query = fieldsOf(fieldsOf(spec).query);
+    return Boolean(fieldsOf(query.spec).expr) && !query.datasource && !fieldsOf(spec).datasource;
+  }
+  const queries = Array.isArray(targets) ? targets.map(fieldsOf) : [];
+  return !datasource && queries.some((query) => query.expr && !query.datasource);
 }
 
 function checkSource(source: unknown, place: Place, { sourceVariables }: Rules): void {
-  const named = isRecord(source) ? source.uid : source;
+  const named = isRecord(source) ? (source.uid ?? source.name) : source;
   const uid = typeof named === 'string' ? named : '';
   const isVariable = sourceVariables.some((name) => uid === `$${name}` || uid === `\${${name}}`);
   if (isVariable || BUILT_IN_SOURCE.test(uid) || sourceVariables.length === 0) return;
@@ -81,7 +122,8 @@ function checkSource(source: unknown, place: Place, { sourceVariables }: Rules):
 }
 
 function checkVariableQuery(query: unknown, place: Place, rules: Rules): void {
-  const text = String(isRecord(query) ? query.query : query);
+  const fields = fieldsOf(fieldsOf(query).spec ?? query);
+  const text = String(fields.query ?? fields.__legacyStringValue ?? query);
   const match = /^\s*(?:label_values\((.*),\s*\w+\s*\)|query_result\((.*)\))\s*$/s.exec(text);
   if (match) checkQuery(match[1] ?? match[2]!, place, rules);
 }

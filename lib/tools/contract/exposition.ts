@@ -1,10 +1,11 @@
 import { compareText } from '../../base/text/order';
-import { type Sample, seriesOf } from '../../client/collector/samples';
+import { byTime, type Sample, seriesOf } from '../../client/collector/samples';
 import type { Problem } from '../../formats/problems';
 
 /** Series by their name and sorted labels, and the type of each family. */
 export interface Exposition {
-  values: Map<string, number>;
+  /** Several values are a history. */
+  values: Map<string, number[]>;
   types: Map<string, string>;
 }
 
@@ -26,7 +27,9 @@ export function formatExposition(samples: readonly Sample[]): string {
     .map((sample) => ({ sample, series: seriesOf(sample) }))
     .sort(
       (left, right) =>
-        compareText(left.sample.name, right.sample.name) || compareText(left.series, right.series),
+        compareText(left.sample.name, right.sample.name) ||
+        compareText(left.series, right.series) ||
+        byTime(left.sample, right.sample),
     );
   const lines = rows.map(({ sample, series }, index) => {
     const heading =
@@ -37,7 +40,13 @@ export function formatExposition(samples: readonly Sample[]): string {
   return Buffer.from(lines.join('')).toString();
 }
 
-export function parseExposition(text: string, file: string, problems: Problem[]): Exposition {
+/** Only the series in `histories` may have several lines. */
+export function parseExposition(
+  text: string,
+  file: string,
+  histories: ReadonlySet<string>,
+  problems: Problem[],
+): Exposition {
   const exposition: Exposition = { values: new Map(), types: new Map() };
   text.split('\n').forEach((rawLine, index) => {
     const line = rawLine.trim();
@@ -52,8 +61,10 @@ export function parseExposition(text: string, file: string, problems: Problem[])
       return report(
         'this is not a sample like name{label="text"} 1.5, without a timestamp; --update rewrites the file',
       );
-    if (exposition.values.has(sample.series)) report('this series is listed twice');
-    exposition.values.set(sample.series, sample.value);
+    const values = exposition.values.get(sample.series) ?? [];
+    if (values.push(sample.value) > 1 && !histories.has(sample.series))
+      report('this series is listed twice');
+    exposition.values.set(sample.series, values);
   });
   return exposition;
 }
@@ -78,20 +89,35 @@ function parseSample(line: string): { series: string; value: number } | undefine
 
 /** Lines for what differs: `-` is in the expected file, and `+` is what the run gave. */
 export function diffExpositions(expected: Exposition, actual: Exposition): string[] {
-  function diff<T>(
-    before: Map<string, T>,
-    after: Map<string, T>,
-    write: (key: string, value: T) => string,
-  ): string[] {
-    const keys = [...new Set([...before.keys(), ...after.keys()])].sort(compareText);
-    const line = (sign: string, key: string, value?: T): string[] =>
-      value === undefined ? [] : [`${sign} ${write(key, value)}`];
-    return keys
-      .filter((key) => !Object.is(before.get(key), after.get(key)))
-      .flatMap((key) => [...line('-', key, before.get(key)), ...line('+', key, after.get(key))]);
-  }
-  return [
-    ...diff(expected.types, actual.types, (name, type) => `# TYPE ${name} ${type}`),
-    ...diff(expected.values, actual.values, (series, value) => `${series} ${formatNumber(value)}`),
-  ];
+  const typesOf = ({ types }: Exposition): LinesByKey =>
+    new Map(Array.from(types, ([name, type]) => [name, [`# TYPE ${name} ${type}`]]));
+  const valuesOf = ({ values }: Exposition): LinesByKey =>
+    new Map(
+      Array.from(values, ([series, all]) => [
+        series,
+        all.map((one) => `${series} ${formatNumber(one)}`),
+      ]),
+    );
+  return [typesOf, valuesOf].flatMap((linesOf) => diff(linesOf(expected), linesOf(actual)));
+}
+
+type LinesByKey = Map<string, string[]>;
+
+function diff(before: LinesByKey, after: LinesByKey): string[] {
+  const keys = [...new Set([...before.keys(), ...after.keys()])].sort(compareText);
+  return keys.flatMap((key) => [
+    ...without(before.get(key), after.get(key)).map((line) => `- ${line}`),
+    ...without(after.get(key), before.get(key)).map((line) => `+ ${line}`),
+  ]);
+}
+
+/** The file holds no times, so the order of a history's lines says nothing, and their number does. */
+function without(lines: string[] = [], others: string[] = []): string[] {
+  const spare = new Map<string, number>();
+  for (const line of others) spare.set(line, (spare.get(line) ?? 0) + 1);
+  return lines.filter((line) => {
+    const matches = spare.get(line) ?? 0;
+    spare.set(line, matches - 1);
+    return matches <= 0;
+  });
 }

@@ -1,12 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { FixtureError, toCompactJson } from '../../backends/fixtures/fixture-error';
-import { isTemplatePath, Templates } from '../../backends/fixtures/templates';
-import { messageOf } from '../../base/errors';
-import { variablesOf } from '../../base/http/path-template';
 import { compileClientDocuments } from '../../client/collector/config/providers';
+import { type Sample, seriesOf } from '../../client/collector/samples';
 import type { AuthPlugin } from '../../engine/auth/scheme';
-import type { RouteResponse } from '../../formats/kinds/simulation';
 import { DocumentError, type Problem, throwProblems } from '../../formats/problems';
 import { type ProviderPackage } from '../../formats/provider-package';
 import { isDirectory, isFile, readTextFile } from '../../node/files/text-file';
@@ -15,6 +11,7 @@ import { readClientDocuments, loadPackage } from '../../node/packages/package-fo
 import { runContract } from './contract-run';
 import { checkDashboards } from './dashboards';
 import { diffExpositions, formatExposition, parseExposition } from './exposition';
+import { checkFixtures } from './fixtures';
 
 export interface LintOptions {
   /** Writes `tests/expected.prom`, in place of comparing with it. */
@@ -66,15 +63,34 @@ export async function lintProvider(
   const isSimulatorOnly = summary.templates === 0 && !isDirectory(join(directory, 'tests'));
   if (isSimulatorOnly) return { ...summary, series: 0 };
 
-  const samples = await runContract(
-    /[\\/]/.test(directory) ? directory : resolve(directory),
-    contents!,
-    options.authPlugins,
-  );
+  return { ...summary, series: await testContract(directory, contents!, options) };
+}
+
+/** Gives the number of samples. */
+async function testContract(
+  directory: string,
+  contents: ProviderPackage,
+  { update, authPlugins }: LintOptions,
+): Promise<number> {
+  const folder = /[\\/]/.test(directory) ? directory : resolve(directory);
   const expectedFile = join(directory, 'tests', 'expected.prom');
-  if (options.update) writeFileSync(expectedFile, formatExposition(samples));
-  else compare(expectedFile, formatExposition(samples));
-  return { ...summary, series: samples.length };
+
+  async function test(mutesImplicitJobs: boolean): Promise<number> {
+    const samples = await runContract(folder, contents, { authPlugins, mutesImplicitJobs });
+    if (update) writeFileSync(expectedFile, formatExposition(samples));
+    else compare(expectedFile, samples);
+    return samples.length;
+  }
+
+  try {
+    return await test(false);
+  } catch (error) {
+    if (update) throw error;
+    // Version 0.1 wrote expected files without the samples of parents that no job names.
+    return test(true).catch(() => {
+      throw error;
+    });
+  }
 }
 
 function loadOrReport(directory: string, problems: Problem[]): ProviderPackage | undefined {
@@ -87,46 +103,14 @@ function loadOrReport(directory: string, problems: Problem[]): ProviderPackage |
   }
 }
 
-/** Compiles every fixture that is named, since the contract run may not reach them all. */
-function checkFixtures(
-  { simulation, scenarios, files }: ProviderPackage,
-  simFolder: string,
-  problems: Problem[],
-): void {
-  const responses = simulation.spec.routes.map(({ response }) => response as RouteResponse);
-  const replacements = scenarios
-    .flatMap(({ spec }) => spec.steps ?? [])
-    .flatMap((step) => Object.values(step.fixtures ?? {}));
-  const templates = [
-    ...responses.flatMap(({ template, items }) => [template, items?.template]),
-    ...replacements.filter(isTemplatePath),
-  ];
-  const jsonFiles = [...responses.map(({ file }) => file), ...replacements].filter((path) =>
-    path?.endsWith('.json'),
-  );
-
-  function check(paths: (string | undefined)[], compile: (path: string) => unknown): void {
-    for (const path of paths) {
-      try {
-        if (path !== undefined && variablesOf(path).length === 0) compile(path);
-      } catch (error) {
-        const { line, reason } =
-          error instanceof FixtureError ? error : { line: undefined, reason: messageOf(error) };
-        problems.push({ file: join(simFolder, path!), line, message: reason });
-      }
-    }
-  }
-  check(templates, (path) => Templates.of(files).get(path));
-  check(jsonFiles, (path) => toCompactJson(files.load(path), path, false));
-}
-
-function compare(file: string, actual: string): void {
+function compare(file: string, samples: readonly Sample[]): void {
   if (!isFile(file))
     throw new DocumentError([{ file, message: 'there is no such file; --update writes it' }]);
   const problems: Problem[] = [];
+  const histories = new Set(samples.filter((one) => one.timestamp !== undefined).map(seriesOf));
   const lines = diffExpositions(
-    parseExposition(readTextFile(file), file, problems),
-    parseExposition(actual, 'the run', problems),
+    parseExposition(readTextFile(file), file, histories, problems),
+    parseExposition(formatExposition(samples), 'the run', histories, problems),
   );
   throwProblems(problems);
   if (lines.length === 0) return;

@@ -9,7 +9,7 @@ import { compileExpression, type Expression } from '../../expressions/expression
 
 const CURSOR_FROM_HEADER = "default(response.headers['x-next-cursor'][0], '')";
 
-export interface CompiledMetric extends Pick<MetricMapping, 'name' | 'help'> {
+export interface CompiledMetric extends Pick<MetricMapping, 'name' | 'help' | 'accumulate'> {
   type: 'gauge' | 'counter';
   value: Expression;
   labels: Record<string, Expression>;
@@ -127,10 +127,14 @@ export function compileDefinition(
 }
 
 function compileMetric(metric: MetricMapping, place: Place): CompiledMetric {
+  const { accumulate, type = accumulate ? 'counter' : 'gauge' } = metric;
+  if (accumulate && type === 'gauge')
+    place.at('type').report('a metric that accumulates is a counter');
   return {
     name: metric.name,
     help: metric.help,
-    type: metric.type ?? 'gauge',
+    type,
+    accumulate,
     value: required(metric.value, place.at('value')),
     labels: each(metric.labels, place.at('labels')),
     timestamp: optional(metric.timestamp, place.at('timestamp')),

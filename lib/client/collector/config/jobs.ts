@@ -30,7 +30,7 @@ export interface Job {
   intervalMs: number;
   labels: Record<string, string>;
   parent?: Job;
-  /** It runs only because a child needs its inventory, and gives no samples. */
+  /** No Job document names it: it runs because a child needs its inventory. */
   isImplicit: boolean;
 }
 
