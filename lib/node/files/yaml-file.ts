@@ -1,4 +1,4 @@
-import type { Document, YAMLError } from 'yaml';
+import type { Document, Pair, Scalar, YAMLError, YAMLMap } from 'yaml';
 import { BOUNDS, formatCount } from '../../base/bounds';
 import { messageOf } from '../../base/errors';
 import { TOO_DEEP, checkDepth } from '../../formats/depth';
@@ -41,14 +41,26 @@ function parseYaml(text: string, file: string, problems: Problem[]): Located<unk
     return { line, column: col };
   };
 
-  // Plain errors, because the pretty ones quote the source, which may hold a secret.
-  const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, merge: true });
+  const documents = parseAllDocuments(text, {
+    lineCounter,
+    merge: true,
+    // The pretty errors quote the source, which may hold a secret.
+    prettyErrors: false,
+    // The parser would hold each key against every other.
+    uniqueKeys: false,
+  });
   return documents.flatMap((document) => {
     const [error] = document.errors;
     if (error) {
       const position = positionOf(error.pos[0]);
       const line = text.split('\n')[position.line - 1] ?? '';
       problems.push({ file, ...position, message: explain(error, line) });
+      return [];
+    }
+    const repeated = offsetOfRepeatedKey(document);
+    if (repeated !== undefined) {
+      const message = 'this key is written twice; keep one';
+      problems.push({ file, ...positionOf(repeated), message });
       return [];
     }
     const place = new Place({
@@ -66,19 +78,39 @@ function explain({ code, message }: YAMLError, line: string): string {
   if (/(^\s*-?|:)\u00a0/.test(line)) return 'this line has a no-break space; type a plain one';
   if (code === 'TAB_AS_INDENT') return 'this line is indented with a tab; YAML takes spaces only';
   if (code === 'RESOURCE_EXHAUSTION') return TOO_DEEP;
-  if (code === 'DUPLICATE_KEY') return 'this key is written twice; keep one';
   if (code === 'BLOCK_AS_IMPLICIT_KEY') {
     return 'check the indentation here, and put a value that holds ": " in quotes';
   }
   return `invalid YAML: ${message.replace(/: ".*"$/s, '')}`;
 }
 
+function offsetOfRepeatedKey(document: Document): number | undefined {
+  const { isScalar, visit } = loadYaml();
+  let offset: number | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      for (const { key } of items) {
+        if (!isScalar(key)) continue;
+        // Long ids may round to one number, and are still different keys.
+        const value = isRounded(key) ? BigInt(key.source!) : key.value;
+        if (seen.has(value)) offset = Math.min(offset ?? Infinity, key.range![0]);
+        seen.add(value);
+      }
+    },
+  });
+  return offset;
+}
+
+function isRounded({ value, source = '' }: Scalar): boolean {
+  return Number.isInteger(value) && !Number.isSafeInteger(value) && /^-?\d+$/.test(source);
+}
+
 function valueOf(document: Document): unknown {
   // A 64-bit id in a route's `body` stays exact.
   loadYaml().visit(document, {
     Scalar(_, node) {
-      const isRounded = Number.isInteger(node.value) && !Number.isSafeInteger(node.value);
-      if (isRounded && /^-?\d+$/.test(node.source ?? '')) node.value = BigInt(node.source!);
+      if (isRounded(node)) node.value = BigInt(node.source!);
     },
   });
 
@@ -94,16 +126,26 @@ function valueOf(document: Document): unknown {
   return value;
 }
 
+/** Each key of a large map may have a problem to place. */
+const pairsByKey = new WeakMap<YAMLMap, Map<unknown, Pair>>();
+
+function pairsOf(map: YAMLMap): Map<unknown, Pair> {
+  if (!pairsByKey.has(map)) {
+    const { isScalar } = loadYaml();
+    const keyOf = ({ key }: Pair): unknown => (isScalar(key) ? String(key.value) : key);
+    pairsByKey.set(map, new Map(map.items.map((pair) => [keyOf(pair), pair])));
+  }
+  return pairsByKey.get(map)!;
+}
+
 /** The start of the deepest node that exists on the path. */
 function offsetOf(document: Document, path: FieldPath, part: 'key' | 'value'): number {
-  const { isAlias, isMap, isNode, isScalar, isSeq } = loadYaml();
+  const { isAlias, isMap, isNode, isSeq } = loadYaml();
   let node: unknown = document.contents;
   let key: unknown;
   for (const step of path) {
     const container = isAlias(node) ? node.resolve(document) : node;
-    const pair = isMap(container)
-      ? container.items.find((item) => isScalar(item.key) && String(item.key.value) === step)
-      : undefined;
+    const pair = isMap(container) ? pairsOf(container).get(step) : undefined;
     const child = isSeq(container) ? container.items[Number(step)] : (pair?.value ?? pair?.key);
     if (!child) break;
     node = child;
