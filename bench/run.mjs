@@ -3,7 +3,17 @@ import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
-const MEASURES = ['fetch', 'handlers', 'listen', 'start', 'create', 'crawl', 'heap', 'day'];
+const MEASURES = [
+  'fetch',
+  'handlers',
+  'listen',
+  'start',
+  'create',
+  'crawl',
+  'heap',
+  'day',
+  'record',
+];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : MEASURES;
 const unknown = chosen.find((name) => !MEASURES.includes(name));
 if (unknown) {

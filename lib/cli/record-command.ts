@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { TapyrSimError } from '../base/errors';
 import { authPluginOption, collect, providerPathOption } from './arguments';
 import { importAuthPlugins } from './auth-plugins';
 
@@ -8,8 +9,27 @@ interface RecordFlags {
   job: string[];
   out: string;
   anonymize?: string;
+  keyEnv?: string;
   providerPath?: string[];
   authPlugin?: string[];
+}
+
+export function keyOption(): Option {
+  return new Option(
+    '--key-env <name>',
+    'the environment variable with a key that keeps pseudonyms the same from run to run',
+  );
+}
+
+/** A key on the command line would stand in the shell's history. */
+export function keyIn(variable: string | undefined): string | undefined {
+  if (variable === undefined) return undefined;
+  const key = process.env[variable];
+  if (key) return key;
+  // The message leaves the name out, in case it is the key itself.
+  throw new TapyrSimError(
+    '--key-env takes the name of an environment variable, and that one is not set',
+  );
 }
 
 export function addRecordCommand(program: Command): void {
@@ -28,14 +48,16 @@ export function addRecordCommand(program: Command): void {
     )
     .requiredOption('--out <dir>', 'a new or empty folder')
     .option('--anonymize <file>', 'more rules and exceptions')
+    .addOption(keyOption())
     .addOption(providerPathOption())
     .addOption(authPluginOption())
-    .action(async ({ job: jobs, authPlugin, ...flags }: RecordFlags) => {
+    .action(async ({ job: jobs, authPlugin, keyEnv, ...flags }: RecordFlags) => {
       const { record } = await import('../tools/record/record');
       const authPlugins = await importAuthPlugins(authPlugin);
       const { files, failures, warnings } = await record({
         ...flags,
         jobs,
+        key: keyIn(keyEnv),
         authPlugins,
         log: console.error,
       });

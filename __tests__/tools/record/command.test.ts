@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { stringify } from 'yaml';
@@ -8,6 +8,7 @@ import {
   configOf,
   family,
   jobAt,
+  readFiles,
   readRecording,
   run,
   serve,
@@ -98,4 +99,44 @@ test('an interrupted recording leaves its folder empty, ready for the next try',
   const command = startCommand([...args, '--job', 'children'], env);
   expect((await command.ended).code).not.toBe(0);
   expect(readdirSync(out)).toEqual([]);
+});
+
+test.each(['SIGINT', 'SIGKILL'])(
+  '%s during the writing leaves no part of a recording',
+  async (signal) => {
+    const parents = Array.from({ length: 400 }, (_, id) => ({ id }));
+    const isDraft = (name) => name.startsWith('.tapyr-sim-draft');
+    let watcher;
+    const { url } = await serve(({ url: path }) => {
+      watcher ??= watch(env.HOME, (_, name) => isDraft(name) && command.child.kill(signal));
+      return path === '/parents' ? parents : {};
+    });
+    const { args, env, out } = workplace(url, family('id', '/c/{parent}'));
+    const command = startCommand([...args, '--job', 'children'], env);
+    await command.ended;
+    watcher.close();
+
+    // On a busy machine, the signal may come too late to stop anything.
+    expect([0, 401 + 3]).toContain(Object.keys(readFiles(out)).length);
+    if (signal === 'SIGINT') expect(readdirSync(env.HOME).filter(isDraft)).toEqual([]);
+  },
+);
+
+test('--key-env names the key, and a name that is not set is refused without being shown', async () => {
+  const { url } = await serve(() => ({ name: 'Depot' }));
+  async function recordWith(variable) {
+    const { args, env, out } = workplace(url, { things: jobAt('/things') });
+    const flags = ['--job', 'things', '--key-env', variable];
+    const result = await run([...args, ...flags], {
+      ...env,
+      OUR_KEY: 'sixteen or more characters',
+    });
+    return result.code === 0 ? readFiles(out) : result.stderr;
+  }
+  const [first, second, refusal] = await Promise.all(
+    ['OUR_KEY', 'OUR_KEY', 'tulip'].map(recordWith),
+  );
+  expect(first['things/1.json']).toMatch(/name-\w+/);
+  expect(second).toEqual(first);
+  expect(refusal).toMatch(/^error: --key-env takes the name(?!.*tulip)/);
 });

@@ -16,7 +16,7 @@ async function initFrom({ out }) {
   const headers = { authorization: 'Bearer sim-api-key', 'x-shop-key': 'sim-api-key' };
   const get = (path, init) =>
     sim.fetch(sim.baseUrl + path, { ...init, headers: { ...headers, ...init?.headers } });
-  return { sim, stderr, get, json: async (path, init) => (await get(path, init)).json() };
+  return { sim, folder, stderr, get, json: async (path, init) => (await get(path, init)).json() };
 }
 
 const numbersOf = (rows) => rows.map(({ n }) => n);
@@ -177,4 +177,42 @@ test('a recording that was broken in review is refused with the place, and nothi
   const { code, stderr } = await run(['provider', 'init', folder, '--from-recording', out]);
   expect([code, stderr]).toEqual([1, expect.stringMatching(/1\.json:3:1: this is not JSON/)]);
   expect(readFiles(folder)).toEqual({});
+});
+
+test.each([
+  [['grp/proj', 'grp/other', 'a\\b', 'a..b', '.git']],
+  [['a:b*?', 'NUL', 'end.', '"}}{{']],
+  [['A1', 'a1']],
+  [['\u00e9', 'e\u0301']],
+])('the children of %j are served, from files that any system can hold', async (ids) => {
+  const { parents, children } = family('id', '/c/{parent}');
+  const recording = await recordApi(
+    ({ pathname }) =>
+      pathname === '/parents'
+        ? ids.map((id) => ({ id }))
+        : { n: ids.indexOf(decodeURIComponent(pathname.slice('/c/'.length))) },
+    { jobs: { parents, aux: children }, anonymize: { keep: ['[*].id'] } },
+  );
+  const { json, get, stderr, folder } = await initFrom(recording);
+
+  for (const [n, id] of ids.entries())
+    expect(await json(`/c/${encodeURIComponent(id)}`)).toEqual({ n });
+  expect([(await get('/c/other')).status, stderr]).toEqual([404, '']);
+  expect(
+    Object.keys({ ...readFiles(folder), ...recording.files }).filter((path) => /aux/.test(path)),
+  ).toEqual([
+    'sim/fixtures/aux-job.json.tmpl',
+    'templates/aux-job.yaml',
+    ...ids.map((_, index) => `aux-job/${index + 1}.json`),
+  ]);
+});
+
+test('a package that fails its own lint is not left half written', async () => {
+  const { out, files } = await recordApi(() => ({ a: 1 }));
+  writeFileSync(join(out, 'index.yaml'), files['index.yaml'].replace('/things', '/_sim/things'));
+  const home = folderWith();
+  const folder = join(home, 'api');
+  const { code, stderr } = await run(['provider', 'init', folder, '--from-recording', out]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining(`nothing was written: ${folder}`)]);
+  expect(readFiles(home)).toEqual({});
 });

@@ -4,7 +4,7 @@ import type { RecordedPage } from '../../formats/kinds/recording';
 import type { Anonymizer } from './anonymizer/anonymizer';
 import { looksLikeId } from './anonymizer/patterns';
 import type { Spot } from './anonymizer/walk';
-import { type Capture, QUERY, REQUEST, VARIABLES } from './capture';
+import { type Capture, type NumberedCapture, QUERY, REQUEST, VARIABLES } from './capture';
 import { inputsOf } from './inputs';
 
 export interface AnonymousPage {
@@ -22,7 +22,10 @@ export type Pass = (tree: JsonTree, spot: Spot) => JsonTree;
 type Parameters = Map<string, string | string[]>;
 
 /** Takes every part of a page that holds data through a pass. */
-export function passThrough(capture: Capture, pass: Pass): Pick<AnonymousPage, 'page' | 'body'> {
+export function passThrough(
+  capture: NumberedCapture,
+  pass: Pass,
+): Pick<AnonymousPage, 'page' | 'body'> {
   const { requestBody, isForm, body } = capture;
   const job = capture.job.name;
   const { method = 'GET', path } = capture.job.definition.declared.request;
@@ -82,7 +85,7 @@ export function passPath(path: string, job: string, pass: Pass): string {
 }
 
 /** Rewrites a page, and scans each part again as a reader of the files would parse it. */
-export function anonymizePage(capture: Capture, anonymizer: Anonymizer): AnonymousPage {
+export function anonymizePage(capture: NumberedCapture, anonymizer: Anonymizer): AnonymousPage {
   let isWithheld = false;
   const { page, body } = passThrough(capture, (tree, spot) => {
     const rewritten = anonymizer.rewrite(tree, spot);

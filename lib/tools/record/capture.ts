@@ -11,6 +11,7 @@ import {
 } from '../../client/replay/response';
 import { errorRulesOf } from '../../formats/error-semantics';
 import type { ProviderSpec } from '../../formats/kinds/provider';
+import { findItemsField } from './lists';
 
 /** The parts of a page besides its body, by the names that rules and the report know them by. */
 export const VARIABLES = '(variables)';
@@ -20,7 +21,6 @@ export const REQUEST = '(request)';
 /** One answer, not yet anonymized. It lives in memory only. */
 export interface Capture {
   job: Job;
-  run: number;
   vars: Map<string, JsonTree>;
   query: Map<string, JsonTree>;
   requestBody: JsonTree | undefined;
@@ -28,8 +28,25 @@ export interface Capture {
   status: number;
   headers: Record<string, string>;
   body: JsonTree | undefined;
+  /** Of the body, in bytes. */
+  size: number;
   /** Why there is no body. */
   skipped: string | undefined;
+}
+
+/** Pages with the same run are one list. */
+export type NumberedCapture = Capture & { run: number };
+
+export const isServed = ({ status, body }: Capture): boolean => status < 300 && body !== undefined;
+
+/** An empty list may be sent as null or left out, so any page may be the one that shows the place. */
+export function itemsFieldOf(job: Job, captures: readonly Capture[]): string | undefined {
+  const { declared, pagination } = job.definition;
+  const isPaginated = (pagination?.declared.type ?? 'none') !== 'none';
+  return captures
+    .filter((capture) => capture.job === job && isServed(capture))
+    .map(({ body }) => findItemsField(body!, declared.extract.items, isPaginated))
+    .find((field) => field !== undefined);
 }
 
 export function rateLimitHeadersOf(spec: Pick<ProviderSpec, 'limits' | 'errors'>): string[] {
@@ -38,7 +55,7 @@ export function rateLimitHeadersOf(spec: Pick<ProviderSpec, 'limits' | 'errors'>
   return [...new Set(names.map((name) => name.toLowerCase()))];
 }
 
-export function captureOf({ instance, request, response }: RawPage, run: number): Capture {
+export function captureOf({ instance, request, response }: RawPage): Capture {
   const { job } = instance;
   const names = rateLimitHeadersOf(job.account.provider.document.spec);
   const headers = names.flatMap((name) =>
@@ -47,13 +64,13 @@ export function captureOf({ instance, request, response }: RawPage, run: number)
   const body = response.truncated ? undefined : tryParseTree(textOf(response));
   return {
     job,
-    run,
     vars: new Map(Object.entries(pathVariablesOf(instance))),
     query: treeOfParameters(new URL(request.url).searchParams),
     ...bodyOfRequest(request),
     status: response.status,
     headers: Object.fromEntries(headers),
     body,
+    size: response.size,
     skipped: body === undefined ? whyNoBody(response) : undefined,
   };
 }

@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
 import { TapyrSimError } from '../../base/errors';
 import { formatTree } from '../../base/json/json-tree';
+import { fileNameOf } from '../../base/text/file-names';
 import type { Job } from '../../client/collector/config/jobs';
 import { API_VERSION } from '../../formats/documents';
 import type { RecordedPage, RecordingIndex } from '../../formats/kinds/recording';
@@ -9,16 +10,16 @@ import { Anonymizer } from './anonymizer/anonymizer';
 import { looksLikeData } from './anonymizer/data-keys';
 import type { PathRule } from './anonymizer/path-rules';
 import { SHORTEST_SEARCHED } from './anonymizer/value-search';
-import type { Capture } from './capture';
+import { isServed, itemsFieldOf, type NumberedCapture } from './capture';
 import { describeList, describeProvider, learnAccounts, type Rename } from './describe';
 import { joinRulesOf } from './joins';
-import { findItemsField } from './lists';
+import { progressOf } from './progress';
 import { formatReport } from './report';
 
 /** Everything that a run of the jobs brought, still raw. */
 export interface Take {
   jobs: Job[];
-  captures: Capture[];
+  captures: NumberedCapture[];
   /** The name of the job, for each run that failed. */
   failedJobs: string[];
   credentials: string[];
@@ -34,17 +35,30 @@ export interface AnonymousFiles {
   renamed: Map<string, string>;
 }
 
-const isServed = ({ status, body }: Capture): boolean => status < 300 && body !== undefined;
+/** About how much of the time the anonymizer's first pass takes. */
+const LEARNING_SHARE = 0.25;
 
 /** Turns what was captured into the texts of a recording. */
-export function anonymize(take: Take, userRules: PathRule[], key: Uint8Array): AnonymousFiles {
+export function anonymize(
+  take: Take,
+  userRules: PathRule[],
+  key: Uint8Array,
+  log?: (message: string) => void,
+): AnonymousFiles {
   const { jobs, captures, credentials } = take;
   const itemsFields = new Map(jobs.map((job) => [job, itemsFieldOf(job, captures)]));
   const rules = [...userRules, ...joinRulesOf(captures, itemsFields, userRules)];
   const anonymizer = new Anonymizer(key, rules, credentials);
 
   const learn: Pass = (tree, spot) => (anonymizer.learn(tree, spot), tree);
-  for (const capture of captures) passThrough(capture, learn);
+  const advance = progressOf(
+    captures.reduce((sum, { size }) => sum + size, 0),
+    log,
+  );
+  for (const capture of captures) {
+    passThrough(capture, learn);
+    advance(capture.size * LEARNING_SHARE);
+  }
   learnAccounts(jobs, anonymizer);
   describeProvider(jobs[0]!, learn, (name) => name);
 
@@ -56,7 +70,11 @@ export function anonymize(take: Take, userRules: PathRule[], key: Uint8Array): A
     return standIn;
   };
   const names = new Map(jobs.map(({ name }, index) => [name, rename(name, `job-${index + 1}`)]));
-  const pages = captures.map((capture) => anonymizePage(capture, anonymizer));
+  const pages = captures.map((capture) => {
+    const page = anonymizePage(capture, anonymizer);
+    advance(capture.size * (1 - LEARNING_SHARE));
+    return page;
+  });
   const { bodies, entries } = fileAway(pages, names);
   const replacedKeys = [...anonymizer.replacedKeys].filter(
     (written) => !looksLikeData(written) && !anonymizer.leaks(written),
@@ -89,16 +107,6 @@ export function anonymize(take: Take, userRules: PathRule[], key: Uint8Array): A
   return { ...files, withheld: pages.filter(({ isWithheld }) => isWithheld), renamed };
 }
 
-/** An empty list may be sent as null or left out, so any page may be the one that shows the place. */
-function itemsFieldOf(job: Job, captures: Capture[]): string | undefined {
-  const { declared, pagination } = job.definition;
-  const isPaginated = (pagination?.declared.type ?? 'none') !== 'none';
-  return captures
-    .filter((capture) => capture.job === job && isServed(capture))
-    .map(({ body }) => findItemsField(body!, declared.extract.items, isPaginated))
-    .find((field) => field !== undefined);
-}
-
 /** Numbers each job's bodies from 1. */
 function fileAway(
   pages: AnonymousPage[],
@@ -109,8 +117,9 @@ function fileAway(
   const entries = pages.map(({ page, body }) => {
     const job = names.get(page.job)!;
     if (body === undefined) return { ...page, job };
-    counts.set(job, (counts.get(job) ?? 0) + 1);
-    const file = `${job}/${counts.get(job)}.json`;
+    const folder = fileNameOf(job);
+    counts.set(folder, (counts.get(folder) ?? 0) + 1);
+    const file = `${folder}/${counts.get(folder)}.json`;
     bodies.set(file, `${formatTree(body, '  ')}\n`);
     return { ...page, job, file };
   });

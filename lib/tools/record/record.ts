@@ -1,26 +1,26 @@
-import { randomBytes } from 'node:crypto';
-import { accessSync, constants, mkdirSync } from 'node:fs';
-import { codeOf, TapyrSimError } from '../../base/errors';
+import { TapyrSimError } from '../../base/errors';
 import type { Instance } from '../../client/collector/bindings';
 import { type CollectorOptions, JobCollector, jobsOf } from '../../client/collector/collector';
 import type { Job } from '../../client/collector/config/jobs';
 import type { CollectorResult } from '../../client/collector/tally';
 import * as validators from '../../formats/generated/validators';
 import type { AnonymizeRules } from '../../formats/kinds/recording';
-import { checkIsEmpty, writeFiles } from '../../node/files/empty-folder';
+import { checkIsEmpty, fillFolder, prepareFolder } from '../../node/files/empty-folder';
 import { readSingleDocument } from '../../node/files/single-document';
 import { compileRules } from './anonymizer/path-rules';
 import { type Capture, captureOf } from './capture';
 import { anonymize, type Take } from './files';
 import { literalCredentialsOf } from './literal-credentials';
+import { pseudonymKeyOf } from './pseudonym-key';
+import { inStableOrder } from './run-order';
 
 export interface RecordOptions extends Omit<CollectorOptions, 'onRun'> {
   /** A new or empty folder. */
   out: string;
   /** More rules and exceptions, or the path of their YAML file. */
   anonymize?: string | AnonymizeRules;
-  /** The key that pseudonyms are made with. Default: random, and never written. */
-  key?: Uint8Array;
+  /** Under one key, a value has the same pseudonym in every recording. It is never written. Default: random. */
+  key?: Uint8Array | string;
 }
 
 export interface RecordResult {
@@ -44,22 +44,24 @@ const DEFAULT_MAX_WAIT = '15m';
  * ```
  */
 export async function record(options: RecordOptions): Promise<RecordResult> {
-  const { out, anonymize: ruleSource = {}, key = randomBytes(32) } = options;
+  const { out, anonymize: ruleSource = {} } = options;
+  const key = pseudonymKeyOf(options.key);
   checkIsEmpty(out);
   const rules = compileRules(
     readSingleDocument<AnonymizeRules>(ruleSource, 'anonymize', validators.Anonymize).value,
   );
   const jobs = jobsOf(options);
   checkOneProvider(jobs);
-  makeFolder(out);
+  // Before any quota is spent. It stays empty, so that an interrupted command can be run again.
+  prepareFolder(out);
 
   const { errors, ...take } = await captureAll(jobs, options);
-  const { bodies, index, report, withheld, renamed } = anonymize(take, rules, key);
-  writeFiles(out, [
-    ['.gitignore', '*\n'],
-    ...bodies,
-    ['report.txt', report],
+  const { bodies, index, report, withheld, renamed } = anonymize(take, rules, key, options.log);
+  await fillFolder(out, [
     ['index.yaml', index],
+    ['.gitignore', '*\n'],
+    ['report.txt', report],
+    ...bodies,
   ]);
 
   // Without the variables of the runs, which are real ids.
@@ -89,24 +91,12 @@ function checkOneProvider(jobs: Job[]): void {
     );
 }
 
-/** Before any quota is spent. It stays empty, so that an interrupted command can be run again. */
-function makeFolder(out: string): void {
-  try {
-    mkdirSync(out, { recursive: true });
-    accessSync(out, constants.W_OK);
-  } catch (cause) {
-    throw new TapyrSimError(`${out} cannot be written to (${codeOf(cause)}); name another folder`, {
-      cause,
-    });
-  }
-}
-
 async function captureAll(
   jobs: Job[],
   options: RecordOptions,
 ): Promise<Take & Pick<CollectorResult, 'errors'>> {
-  const captures: Capture[] = [];
-  const runs = new Map<Instance, number>();
+  const runs = new Map<Instance, Capture[]>();
+  let pages = 0;
   const collector = new JobCollector(
     jobs,
     { ...options, maxWait: options.maxWait ?? DEFAULT_MAX_WAIT },
@@ -114,19 +104,16 @@ async function captureAll(
       isRecording: true,
       onPage(page) {
         const { instance, response } = page;
-        if (!runs.has(instance)) runs.set(instance, runs.size + 1);
-        captures.push(captureOf(page, runs.get(instance)!));
-        options.log?.(
-          `page ${captures.length}: ${instance.job.name}, ${response.status || 'no answer'}`,
-        );
+        if (!runs.has(instance)) runs.set(instance, []);
+        runs.get(instance)!.push(captureOf(page));
+        options.log?.(`page ${++pages}: ${instance.job.name}, ${response.status || 'no answer'}`);
       },
     },
   );
   for (const literal of jobs.flatMap(literalCredentialsOf)) collector.secrets.add(literal);
+  if (typeof options.key === 'string') collector.secrets.add(options.key.trim());
   const { errors } = await collector.runOnce();
-  captures.sort(
-    (left, right) => jobs.indexOf(left.job) - jobs.indexOf(right.job) || left.run - right.run,
-  );
+  const captures = inStableOrder(jobs, runs);
   const failedJobs = errors.map(({ job }) => job);
   return { jobs, captures, errors, failedJobs, credentials: collector.secrets.all() };
 }

@@ -3,6 +3,7 @@ import { TapyrSimError } from '../../base/errors';
 import { isEpochSeconds } from '../../base/http/http';
 import { withoutTrailingSlash } from '../../base/http/path-template';
 import { mapValues } from '../../base/json/json';
+import { fileNameOf } from '../../base/text/file-names';
 import { API_VERSION } from '../../formats/documents';
 import type { AccountSpec } from '../../formats/kinds/job';
 import type { Limit } from '../../formats/kinds/limits';
@@ -79,7 +80,10 @@ export function filesFromRecording(
     ]),
   };
   for (const [job, definition] of definitions)
-    files[`templates/${job}.yaml`] = yamlOf('JobTemplate', job, { provider: name, ...definition });
+    files[`templates/${fileNameOf(job)}.yaml`] = yamlOf('JobTemplate', job, {
+      provider: name,
+      ...definition,
+    });
   for (const [path, text] of served.flatMap(({ fixtures }) => fixtures))
     files[`sim/${path}`] = text;
   return files;

@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { checkIsEmpty, writeFiles } from '../../node/files/empty-folder';
+import { checkIsEmpty, fillFolder } from '../../node/files/empty-folder';
 import { lintProvider } from '../contract/lint';
 import { Recording } from '../record/recording';
 import { filesFromRecording } from './from-recording';
@@ -22,7 +22,8 @@ export async function initProvider(
     fromRecording === undefined
       ? { ...starterFiles(name), 'README.md': readmeOf(name) }
       : filesFromRecording(name, new Recording(fromRecording), warn);
-  writeFiles(directory, Object.entries(files));
-  await lintProvider(resolve(directory), { update: true });
+  await fillFolder(directory, Object.entries(files), (draft) =>
+    lintProvider(draft, { update: true }),
+  );
   return name;
 }

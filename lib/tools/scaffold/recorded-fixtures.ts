@@ -1,5 +1,6 @@
 import { fillFrom, variablesOf } from '../../base/http/path-template';
 import { formatTree, type JsonTree, treeAt } from '../../base/json/json-tree';
+import { arePortablePaths, fileNameOf } from '../../base/text/file-names';
 import type { RouteResponse } from '../../formats/kinds/simulation';
 import { itemsPathOf } from '../record/lists';
 import type { RecordedList, RecordedRoute } from './recorded-routes';
@@ -10,15 +11,21 @@ export interface RouteFixtures {
   files: [path: string, text: string][];
 }
 
-/** A file for each list. Only a path can choose a file, so selectors need a template that holds them all. */
+/**
+ * A file for each list. Only a path can choose a file, and only by a value that every system takes
+ * as a name. Any other route gets a template that holds all of its lists.
+ */
 export function fixturesOf(route: RecordedRoute, isPaged: boolean): RouteFixtures {
   const { job, path, selectors, lists } = route;
   const jsonOf = (list: RecordedList): string =>
     `${formatTree(joinedBody(list, job.itemsField, isPaged), '  ')}\n`;
 
-  if (selectors.length === 0) {
-    const folders = variablesOf(path).map((name) => `/{${name}}`);
-    const file = `fixtures/${job.name}${folders.join('')}.json`;
+  const stem = `fixtures/${fileNameOf(job.name)}`;
+  const inPath = variablesOf(path);
+  const paths = lists.map(({ vars }) => inPath.map((name) => vars[name]!));
+  if (selectors.length === 0 && arePortablePaths(paths)) {
+    const folders = inPath.map((name) => `/{${name}}`);
+    const file = `${stem}${folders.join('')}.json`;
     return {
       response: { file },
       files: lists.map((list) => [fillFrom(file, list.vars), jsonOf(list)]),
@@ -26,7 +33,7 @@ export function fixturesOf(route: RecordedRoute, isPaged: boolean): RouteFixture
   }
 
   // A recording may come from a stranger. A Go template runs no code, and the data opens no action.
-  const template = `fixtures/${job.name}.json.tmpl`;
+  const template = `${stem}.json.tmpl`;
   const cases = lists.map(
     (list) =>
       `{{- if ${conditionOf(route, list)} }}{{ $found = true }}\n` +

@@ -81,8 +81,8 @@ function routeOf(job: RecordedJob, recording: Recording, warn: Warn): RecordedRo
     ]);
 
   const lists = listsOf(pages, varsOf, job, recording).filter(({ vars }) => {
-    const unfit = inPath.find((name) => !isFileName(vars[name]!));
-    if (unfit) warn(`a run of ${job.name} is left out: its {${unfit}} cannot be a file name`);
+    const unfit = inPath.find((name) => /^\.{0,2}$/.test(vars[name]!));
+    if (unfit) warn(`a run of ${job.name} is left out: its {${unfit}} cannot stand in a path`);
     return !unfit;
   });
   const variables = Object.keys(varsOf(first));
@@ -110,12 +110,8 @@ function listsOf(
     if (list.pages[0] && list.pages[0].page.run !== page.run) continue;
     const body = recording.bodyOf(page)!;
     list.pages.push({ page, body });
-    list.items = list.items.concat(itemsOf(body, itemsField));
+    for (const item of itemsOf(body, itemsField)) list.items.push(item);
     lists.set(key, list);
   }
   return [...lists.values()];
-}
-
-function isFileName(value: string): boolean {
-  return /^[^/\\\0]+$/.test(value) && !/\.\.|^\.$/.test(value) && Buffer.byteLength(value) <= 200;
 }

@@ -4,6 +4,9 @@ import { findPatterns, looksLikeId } from './patterns';
 
 const WORD = /^[A-Za-z]+$/;
 
+/** A value that is known stays known, so each key of a large map is looked up once, and not once for every other. */
+const unknownKeys = new WeakMap<Map<string, JsonTree>, string[]>();
+
 /** Whether its form alone shows that a key is no field's name. */
 export function looksLikeData(key: string): boolean {
   const isNumberOrDate = /^(\d[\d\W]*$|\d{4})/.test(key);
@@ -21,8 +24,10 @@ export function isKeyedByValue(
     return true;
   // `{ "data": [] }` is an envelope, even where something is named "data".
   if (owner.size === 1 && WORD.test(key)) return false;
-  for (const other of owner.keys()) if (!known.has(other)) return false;
-  return true;
+  const keys = unknownKeys.get(owner) ?? [...owner.keys()];
+  while (keys.length > 0 && known.has(keys.at(-1)!)) keys.pop();
+  unknownKeys.set(owner, keys);
+  return keys.length === 0;
 }
 
 /** A sensor that is named "Temperature" does not make data of the field `temperature` of a record. */

@@ -12,6 +12,7 @@ const OVERFLOW_NETWORKS = Array.from(
   { length: 512 },
   (_, index) => `198.${18 + (index >> 8)}.${index & 0xff}`,
 );
+const HOSTS_PER_NETWORK = 254;
 const TRIES_PER_LENGTH = 20;
 
 /** The vaguer kinds, which give way when a value is also found to be something more exact. */
@@ -24,7 +25,7 @@ export class Pseudonyms {
   readonly typedIds = new TypedIds();
   private readonly chosen = new Map<string, string>();
   private readonly taken = new Set<string>();
-  private freeAddresses: string[] | undefined;
+  private addresses: { networks: string[]; free: Set<string> } | undefined;
 
   constructor(private readonly key: Uint8Array) {}
 
@@ -64,27 +65,30 @@ export class Pseudonyms {
     }
   }
 
+  /** Drawn from the whole range until one is free, so that other addresses rarely change the outcome. */
   private takeAddress(draw: Draw): string {
-    this.freeAddresses ??= this.hostsIn(DOCUMENTATION_NETWORKS);
-    if (this.freeAddresses.length === 0 && !this.usedOverflowNetworks) {
+    this.addresses ??= this.addressesIn(DOCUMENTATION_NETWORKS);
+    if (this.addresses.free.size === 0 && !this.usedOverflowNetworks) {
       this.usedOverflowNetworks = true;
-      this.freeAddresses = this.hostsIn(OVERFLOW_NETWORKS);
+      this.addresses = this.addressesIn(OVERFLOW_NETWORKS);
     }
-    const free = this.freeAddresses;
-    if (free.length === 0)
+    const { networks, free } = this.addresses;
+    if (free.size === 0)
       throw new TapyrSimError(
         'there are more IPv4 addresses than pseudonyms for them; record fewer jobs',
       );
-    const index = Math.floor(draw() * free.length);
-    [free[index], free[free.length - 1]] = [free.at(-1)!, free[index]!];
-    return free.pop()!;
+    for (;;) {
+      const network = networks[Math.floor(draw() * networks.length)]!;
+      const address = `${network}.${1 + Math.floor(draw() * HOSTS_PER_NETWORK)}`;
+      if (free.delete(address)) return address;
+    }
   }
 
-  private hostsIn(networks: string[]): string[] {
+  private addressesIn(networks: string[]): { networks: string[]; free: Set<string> } {
     const hosts = networks.flatMap((network) =>
-      Array.from({ length: 254 }, (_, host) => `${network}.${host + 1}`),
+      Array.from({ length: HOSTS_PER_NETWORK }, (_, host) => `${network}.${host + 1}`),
     );
-    return hosts.filter((host) => !this.kinds.has(host));
+    return { networks, free: new Set(hosts.filter((host) => !this.kinds.has(host))) };
   }
 
   /** HMAC in counter mode: without the key, a pseudonym says nothing of its value. */

@@ -44,24 +44,21 @@ function spellingsOf(value: string): string[] {
 
 /** Finds any of many values inside a text, in any letter case, in one pass. */
 export class ValueSearch {
-  /** By their first characters, longest first. */
-  private readonly long = new Map<string, { spelling: string; value: string }[]>();
-  private readonly short: string[] = [];
+  /** The value that each spelling stands for. Of several, the first. */
+  private readonly bySpelling = new Map<string, string>();
+  /** The lengths of the spellings, longest first, by their first characters. */
+  private readonly lengths = new Map<string, number[]>();
+  private readonly values: ReadonlySet<string>;
+  private readonly short: string[];
 
   /** A short value counts only as a whole word. */
   constructor(values: Iterable<string>) {
-    for (const value of values) {
-      if (value.length < SHORTEST_SEARCHED) this.short.push(value);
-      for (const spelling of spellingsOf(value).filter(
-        ({ length }) => length >= SHORTEST_SEARCHED,
-      )) {
-        const start = spelling.slice(0, SHORTEST_SEARCHED);
-        if (!this.long.has(start)) this.long.set(start, []);
-        this.long.get(start)!.push({ spelling, value });
-      }
+    this.values = new Set(values);
+    this.short = [...this.values].filter(({ length }) => length < SHORTEST_SEARCHED);
+    for (const value of this.values) {
+      for (const spelling of spellingsOf(value)) this.add(spelling, value);
     }
-    for (const candidates of this.long.values())
-      candidates.sort((left, right) => right.spelling.length - left.spelling.length);
+    for (const lengths of this.lengths.values()) lengths.sort((left, right) => right - left);
   }
 
   find(text: string): Occurrence[] {
@@ -69,21 +66,34 @@ export class ValueSearch {
     if (text.length < SHORTEST_SEARCHED) return found;
     const folded = fold(text);
     for (let start = 0; start + SHORTEST_SEARCHED <= text.length; start++) {
-      const matches = this.long
-        .get(folded.slice(start, start + SHORTEST_SEARCHED))
-        ?.filter(
-          ({ spelling }) =>
-            folded.startsWith(spelling, start) && !isInsideNumber(folded, start, spelling),
-        );
-      if (!matches?.[0]) continue;
+      const spelling = this.longestAt(folded, start);
+      if (spelling === undefined) continue;
+      const end = start + spelling.length;
       // Values that differ only in case each have their own pseudonym.
-      const { length } = matches[0].spelling;
-      const { value } =
-        matches.find((one) => one.value.length === length && text.startsWith(one.value, start)) ??
-        matches[0];
-      found.push({ start, end: start + length, value });
+      const written = text.slice(start, end);
+      const value = this.values.has(written) ? written : this.bySpelling.get(spelling)!;
+      found.push({ start, end, value });
     }
     return found;
+  }
+
+  private add(spelling: string, value: string): void {
+    if (spelling.length < SHORTEST_SEARCHED || this.bySpelling.has(spelling)) return;
+    this.bySpelling.set(spelling, value);
+    const start = spelling.slice(0, SHORTEST_SEARCHED);
+    const lengths = this.lengths.get(start) ?? [];
+    if (!lengths.includes(spelling.length)) this.lengths.set(start, [...lengths, spelling.length]);
+  }
+
+  /** One look-up for each length, however many values start alike. */
+  private longestAt(folded: string, start: number): string | undefined {
+    for (const length of this.lengths.get(folded.slice(start, start + SHORTEST_SEARCHED)) ?? []) {
+      if (start + length > folded.length) continue;
+      const spelling = folded.slice(start, start + length);
+      if (this.bySpelling.has(spelling) && !isInsideNumber(folded, start, spelling))
+        return spelling;
+    }
+    return undefined;
   }
 }
 
