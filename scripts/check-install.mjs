@@ -67,7 +67,7 @@ async function checkServes(cwd) {
 
 try {
   const tarball = pack();
-  for (const consumer of ['node-20', 'node-24']) {
+  for (const consumer of ['node-20', 'node-24', 'oldest-msw']) {
     const project = join(scratch, consumer);
     cpSync(`__tests__/consumers/${consumer}`, project, { recursive: true });
     npm(project, 'install', tarball);
