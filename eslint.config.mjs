@@ -2,53 +2,39 @@ import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-const SERVER_PARTS = [
-  'documents',
-  'budget',
-  'auth',
-  'pagination',
-  'fixtures',
-  'scenario',
-  'verdict',
-];
-const CLIENT_PARTS = ['documents', 'expressions', 'budget', 'auth', 'replay'];
+/** The folders of lib/, from the bottom up. Each may import those before it. */
+const PORTABLE = ['base', 'formats', 'clock', 'engine', 'backends', 'doors', 'simulator'];
+const LAYERS = [...PORTABLE, 'node', 'client', 'tools', 'cli'];
 
-/** What each folder of lib/ may import, besides core. */
-const LAYERS = {
-  core: [],
-  'fake-clock': [],
-  'go-template': [],
-  documents: ['go-template'],
-  expressions: ['go-template'],
-  budget: ['documents'],
-  auth: ['documents'],
-  pagination: ['documents'],
-  fixtures: ['documents', 'go-template'],
-  scenario: ['documents'],
-  verdict: [],
-  simulator: [...SERVER_PARTS, 'fake-clock'],
-  sweep: [...SERVER_PARTS, 'fake-clock', 'simulator'],
-  replay: ['documents'],
-  collector: CLIENT_PARTS,
-  contract: [...CLIENT_PARTS, 'fixtures', 'fake-clock', 'simulator', 'collector'],
-  record: [...CLIENT_PARTS, 'collector'],
-  scaffold: ['documents', 'contract', 'record', 'fixtures', 'pagination'],
-  fidelity: [...CLIENT_PARTS, 'record', 'fake-clock', 'simulator'],
-};
-
-const layerRules = Object.entries(LAYERS).map(([folder, allowed]) => {
-  const forbidden = [...Object.keys(LAYERS), 'cli'].filter(
-    (other) => ![folder, 'core', ...allowed].includes(other),
-  );
-  const pattern = {
-    regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
-    message: `lib/${folder} may import only: ${['core', ...allowed].join(', ')}.`,
-  };
+const layerRules = LAYERS.map((folder, index) => {
+  const isPortable = PORTABLE.includes(folder);
+  const above = LAYERS.slice(index + 1);
+  const patterns = [
+    above.length > 0 && {
+      regex: `^(\\.\\./)+(${above.join('|')})/`,
+      message: `lib/${folder} may import only: ${LAYERS.slice(0, index).join(', ') || 'itself'}.`,
+    },
+    isPortable && { regex: '^node:', message: `lib/${folder} also runs in a browser.` },
+  ];
   return {
     files: [`lib/${folder}/**`],
-    rules: { 'no-restricted-imports': ['error', { patterns: [pattern] }] },
+    rules: {
+      'no-restricted-imports': ['error', { patterns: patterns.filter(Boolean) }],
+      'no-restricted-globals': isPortable ? ['error', 'Buffer', 'process', '__dirname'] : 'off',
+    },
   };
 });
+
+const unlistedFolders = {
+  files: ['lib/*/**/*.ts'],
+  ignores: LAYERS.map((folder) => `lib/${folder}/**`),
+  rules: {
+    'no-restricted-syntax': [
+      'error',
+      { selector: 'Program', message: 'Add this folder to LAYERS, or move the file.' },
+    ],
+  },
+};
 
 export default [
   { ignores: ['dist', '.build', 'coverage', 'lib/formats/generated/*.js', '**/node_modules'] },
@@ -70,4 +56,5 @@ export default [
   },
   { files: ['__tests__/**'], languageOptions: { globals: globals.jest } },
   ...layerRules,
+  unlistedFolders,
 ];

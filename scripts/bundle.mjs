@@ -33,6 +33,16 @@ const sharedValidators = {
   },
 };
 
+/** Few providers have a cost in CEL, so the simulator loads its own copy on first use. */
+const lazyCel = {
+  name: 'lazy-cel',
+  setup({ onResolve }) {
+    onResolve({ filter: /cel-js$/ }, ({ kind }) =>
+      kind === 'require-call' ? { path: './cel.cjs', external: true } : undefined,
+    );
+  },
+};
+
 /** Many starts of the bin need neither, and even a module that is never run must be parsed. */
 const LARGE_LIBRARIES = ['yaml', 'nunjucks'];
 const separateLibraries = {
@@ -53,7 +63,7 @@ const common = {
   splitting: true,
   outdir: 'dist',
   external: Object.keys({ ...dependencies, ...peerDependencies }),
-  plugins: [sharedValidators],
+  plugins: [sharedValidators, lazyCel],
   logLevel: 'warning',
 };
 const library = { ...common, entryPoints: ['lib/index.ts', 'lib/collector.ts', 'lib/replay.ts'] };
@@ -94,16 +104,19 @@ await build({ ...library, outExtension: { '.js': '.mjs' }, banner: { js: COMMONJ
 await buildCommonJs(library);
 
 // Finding its dependencies file by file would be a quarter of the bin's start, so it holds them.
-const bin = { ...common, external: ['chokidar', 'jsonc-parser'], minify: true };
+const bin = { ...common, external: ['chokidar', 'jsonc-parser', 'undici'], minify: true };
 await buildCommonJs({
   ...bin,
   entryPoints: ['lib/cli/bin.ts'],
   chunkNames: 'bin-[name]-[hash]',
-  plugins: [sharedValidators, separateLibraries],
+  plugins: [sharedValidators, lazyCel, separateLibraries],
 });
 await buildCommonJs({
   ...bin,
-  entryPoints: Object.fromEntries(LARGE_LIBRARIES.map((name) => [`bin-${name}`, name])),
+  entryPoints: {
+    ...Object.fromEntries(LARGE_LIBRARIES.map((name) => [`bin-${name}`, name])),
+    cel: '@marcbachmann/cel-js',
+  },
   format: 'cjs',
   splitting: false,
 });

@@ -13,6 +13,7 @@ const PUBLISHED = {
   JobTemplate: 'JobTemplateDocument',
   Job: 'JobDocument',
   Account: 'AccountDocument',
+  ShortForm: 'ShortForm',
   Anonymize: 'AnonymizeRules',
   Identities: 'IdentitiesFile',
 };
@@ -25,12 +26,19 @@ const generator = createGenerator({
   functions: 'comment',
 });
 
-/** A function cannot be written in YAML, so where one may stand, only the other form is left. */
+/** A function cannot be written in YAML, and JSON Schema has no word for one. Checks see to these. */
 function withoutFunctions(schema) {
-  if (!schema.definitions.Route) return schema;
-  schema.definitions.Route.properties.response = { $ref: '#/definitions/RouteResponse' };
-  schema.definitions.RouteResponse.properties.compute = { description: 'Not available in YAML.' };
-  delete schema.definitions.ResponseFunction;
+  const { definitions } = schema;
+  if (definitions.Route)
+    definitions.Route.properties.response = { $ref: '#/definitions/RouteResponse' };
+  if (definitions.RouteResponse)
+    definitions.RouteResponse.properties.compute = { description: 'Not available in YAML.' };
+  if (definitions.ShortResponse) definitions.ShortResponse = { description: 'The body.' };
+  for (const limit of [definitions.Limit, definitions.ShortLimit].filter(Boolean)) {
+    for (const field of ['cost', 'finalCost']) delete limit.properties[field].anyOf;
+  }
+  for (const name of ['ResponseFunction', 'CostFunction', 'FinalCostFunction'])
+    delete definitions[name];
   return schema;
 }
 

@@ -13,6 +13,8 @@ export const BOUNDS = {
   templateIterations: 5_000_000,
   templateDepth: 100,
   requestBodyBytes: 10 * MIB,
+  storedChars: 64 * MIB,
+  guessedRoutes: 2000,
 } as const;
 
 export function formatCount(count: number): string {

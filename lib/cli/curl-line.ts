@@ -1,4 +1,5 @@
-import type { Target } from '../engine/call';
+import type { AuthEndpoint } from '../engine/auth/scheme';
+import type { Endpoint } from '../engine/budget/selection';
 import type { World } from '../engine/world';
 
 /** Single quotes keep everything as text, except the one variable that is meant to expand. */
@@ -25,20 +26,22 @@ function curl(
   return words.join(' ');
 }
 
-function tokenLine({ auth, method, fullPath }: Target, serverUrl: string): string {
-  const { query, headers, body } = auth?.example ?? {};
-  const request = curl(method, serverUrl + fullPath + (query ? `?${query}` : ''), headers, body);
+function tokenLine({ method, example }: AuthEndpoint, url: string): string {
+  const { query, headers, body } = example ?? {};
+  const request = curl(method, url + (query ? `?${query}` : ''), headers, body);
   // A refresh token may stand first in the answer, so it is taken out before the search.
   return `TOKEN=$(${request} | sed 's/"refresh[^,]*//' | grep -o 'sim_[0-9a-f]*' | head -n 1)`;
 }
 
 /** Shell lines that make one successful request, with the package's own sample credentials. */
-export function curlLines({ targets, scheme }: World, serverUrl: string): string[] {
+export function curlLines({ routing, scheme }: World, serverUrl: string): string[] {
+  const targets = routing.declared;
+  const urlOf = (route: Endpoint): string => serverUrl + routing.fullPathOf(route);
   const candidates = targets.filter(({ isAuth, path }) => !isAuth && !path.includes('{'));
   const target = candidates.find(({ method }) => method === 'GET') ?? candidates[0];
   if (!target) return [curl('GET', `${serverUrl}/_sim/status`)];
 
   const login = targets.find(({ auth }) => auth?.example);
-  const request = curl(target.method, serverUrl + target.fullPath, scheme.exampleHeaders);
-  return login ? [tokenLine(login, serverUrl), request] : [request];
+  const request = curl(target.method, urlOf(target), scheme.exampleHeaders);
+  return login ? [tokenLine(login.auth!, urlOf(login)), request] : [request];
 }

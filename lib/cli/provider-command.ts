@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { formatTable } from '../base/text/table';
 import { World } from '../engine/world';
-import { listProviders, openProvider } from '../node/packages/catalog';
+import { NODE_HOST } from '../node/node-host';
+import { listProviders, openPackage } from '../node/packages/catalog';
 import { scenarioNames } from '../simulator/select-scenario';
 import { resolveSetup } from '../simulator/setup';
 import { authPluginOption, providerPathOption } from './arguments';
@@ -20,7 +21,7 @@ export function addProviderCommand(program: Command): void {
     .addOption(providerPathOption())
     .action(({ providerPath }: { providerPath?: string[] }) => {
       const rows = Array.from(listProviders(providerPath).keys(), (name) => {
-        const contents = openProvider(name, providerPath);
+        const contents = openPackage(name, providerPath);
         const { metadata, spec } = contents.provider;
         return [
           name,
@@ -65,7 +66,7 @@ async function lint(
     update,
     authPlugins,
   });
-  warnOfIdleLimits(new World(resolveSetup({ provider: directory, authPlugins })));
+  warnOfIdleLimits(new World(resolveSetup({ provider: directory, authPlugins }, NODE_HOST)));
 
   const counts = `Job templates: ${templates}. Dashboards: ${dashboards}.`;
   const contract = `Series ${update ? 'written to' : 'as in'} tests/expected.prom: ${series}.`;

@@ -4,13 +4,15 @@ import { type Command, Option } from 'commander';
 import { TapyrSimError } from '../base/errors';
 import { suggest } from '../base/text/suggest';
 import { type Clock, scaleClock, systemClock } from '../base/time/clock';
-import { createFakeClock } from '../node/clock/node-clock';
-import { Core } from '../engine/core';
+import { Engine } from '../engine/engine';
 import type { JournalEntry } from '../engine/verdict/exchange';
 import { formatEntry, formatFindings } from '../engine/verdict/finding';
+import { createFakeClock } from '../node/clock/node-clock';
 import { isDirectory } from '../node/files/text-file';
-import { listProviders } from '../node/packages/catalog';
-import { listen, type SimulatorServer } from '../node/server/server';
+import { NODE_HOST } from '../node/node-host';
+import { listProviders, openPackage } from '../node/packages/catalog';
+import { listen } from '../node/server/server';
+import type { SimulatorServer } from '../simulator/host';
 import { resolveSetup } from '../simulator/setup';
 import {
   authPluginOption,
@@ -28,6 +30,7 @@ import { assignPortOffsets } from './port-offsets';
 
 interface SimFlags {
   provider?: string;
+  backend?: string;
   providerPath?: string[];
   authPlugin?: string[];
   scenario?: string;
@@ -48,7 +51,11 @@ export function addSimCommand(program: Command): void {
   program
     .command('sim', { isDefault: true })
     .description('serve a simulated API over HTTP (the default command)')
-    .option('--provider <name>', "a provider's name, or a package folder")
+    .option(
+      '--provider <name>',
+      "a provider's name, a package folder, or an OpenAPI, HAR or YAML file",
+    )
+    .option('--backend <url>', 'a server that answers what no declared route takes')
     .addOption(providerPathOption())
     .option('--scenario <name>', "a scenario's name, or its YAML file")
     .option('--seed <n>', 'the seed for data and faults', parseInteger)
@@ -60,6 +67,7 @@ export function addSimCommand(program: Command): void {
     .addOption(
       new Option('--all', 'serve every provider, each on its own port').conflicts([
         'provider',
+        'backend',
         'listen',
         'report',
       ]),
@@ -90,38 +98,39 @@ export function addSimCommand(program: Command): void {
 
 async function serve(flags: SimFlags): Promise<void> {
   checkFlags(flags);
-  const cores = await createCores(flags);
-  for (const { world } of cores) warnOfIdleLimits(world);
-  const addresses = addressesOf(cores, flags);
+  const engines = await createEngines(flags);
+  for (const { world } of engines) warnOfIdleLimits(world);
+  const addresses = addressesOf(engines, flags);
   const stopped = new Promise((resolve) =>
     process.once('SIGINT', resolve).once('SIGTERM', resolve),
   );
 
   const servers: SimulatorServer[] = [];
   try {
-    for (const [index, core] of cores.entries()) {
+    for (const [index, engine] of engines.entries()) {
       servers.push(
-        await listen(core, { ...addresses[index], manualClock: flags.clock === 'manual' }),
+        await listen(engine, { ...addresses[index], manualClock: flags.clock === 'manual' }),
       );
     }
-    console.log(cores.map((core, index) => bannerOf(core, servers[index]!)).join('\n'));
+    console.log(engines.map((engine, index) => bannerOf(engine, servers[index]!)).join('\n'));
     await stopped;
   } finally {
     await Promise.all(servers.map((server) => server.close()));
   }
 
-  for (const core of cores) {
-    const { provider, requests } = core.status();
-    console.log(`${provider}: ${requests} requests. ${formatFindings(core.findings())}`);
+  for (const engine of engines) {
+    const { provider, requests } = engine.status();
+    console.log(`${provider}: ${requests} requests. ${formatFindings(engine.findings())}`);
   }
   if (flags.report !== undefined) {
-    writeFileSync(flags.report, cores[0]!.report());
+    writeFileSync(flags.report, engines[0]!.report());
     console.log(`Wrote ${flags.report}`);
   }
 }
 
 function checkFlags({
   provider,
+  backend,
   all,
   providerPath,
   listenBase,
@@ -129,9 +138,11 @@ function checkFlags({
   timeScale,
   report,
 }: SimFlags): void {
-  if (provider === undefined && !all) {
+  if (provider === undefined && backend === undefined && !all) {
     const names = [...listProviders(providerPath).keys()].join(', ');
-    throw new TapyrSimError(`name a provider with --provider (${names}), or use --all; see --help`);
+    throw new TapyrSimError(
+      `name a provider with --provider (${names}), or use --backend or --all; see --help`,
+    );
   }
   if (listenBase && !all)
     throw new TapyrSimError('--listen-base goes with --all; for one provider use --listen');
@@ -152,26 +163,30 @@ function checkFlags({
   }
 }
 
-async function createCores(flags: SimFlags): Promise<Core[]> {
+async function createEngines(flags: SimFlags): Promise<Engine[]> {
   const { providerPath, scenario, seed, maxRequests } = flags;
   const authPlugins = await importAuthPlugins(flags.authPlugin);
-  const providers = flags.all ? [...listProviders(providerPath).keys()] : [flags.provider!];
+  const providers = flags.all ? [...listProviders(providerPath).keys()] : [flags.provider];
   return providers.map((provider) => {
     const prefix = flags.all ? `${provider} ` : '';
     const log = (entry: JournalEntry): void =>
       console.log(prefix + formatEntry(entry) + (entry.cause ? `: ${entry.cause}` : ''));
     const onRequest = flags.quiet ? undefined : log;
-    return new Core(
-      resolveSetup({
-        provider,
-        providerPath,
-        scenario,
-        seed,
-        maxRequests,
-        authPlugins,
-        onRequest,
-        clock: clockOf(flags),
-      }),
+    return new Engine(
+      resolveSetup(
+        {
+          provider,
+          providerPath,
+          scenario,
+          seed,
+          maxRequests,
+          authPlugins,
+          onRequest,
+          backend: flags.backend,
+          clock: clockOf(flags),
+        },
+        NODE_HOST,
+      ),
     );
   });
 }
@@ -181,12 +196,12 @@ function clockOf({ clock, timeScale }: SimFlags): Clock {
   return timeScale === undefined ? systemClock : scaleClock(systemClock, timeScale);
 }
 
-function addressesOf(cores: Core[], flags: SimFlags): ListenAddress[] {
+function addressesOf(engines: Engine[], flags: SimFlags): ListenAddress[] {
   if (!flags.all) return [flags.listen ?? DEFAULT_ADDRESS];
   const { host, port } = flags.listenBase ?? DEFAULT_ADDRESS;
-  const packages = cores.map(({ setup: { contents } }) => ({
-    name: contents.provider.metadata.name,
-    portOffset: contents.simulation.spec.portOffset,
+  const packages = engines.map(({ setup: { policy } }) => ({
+    name: policy.name,
+    portOffset: openPackage(policy.name, flags.providerPath).simulation.spec.portOffset,
   }));
   return assignPortOffsets(packages).map((offset) => ({
     host,
@@ -194,8 +209,8 @@ function addressesOf(cores: Core[], flags: SimFlags): ListenAddress[] {
   }));
 }
 
-function bannerOf(core: Core, server: SimulatorServer): string {
-  const { contents, scenario, seed } = core.setup;
-  const heading = `${contents.provider.metadata.name} (scenario ${scenario.name}, seed ${seed}) at ${server.baseUrl}`;
-  return [heading, ...curlLines(core.world, server.url).map((line) => `  ${line}`)].join('\n');
+function bannerOf(engine: Engine, server: SimulatorServer): string {
+  const { policy, scenario, seed } = engine.setup;
+  const heading = `${policy.name} (scenario ${scenario.name}, seed ${seed}) at ${server.baseUrl}`;
+  return [heading, ...curlLines(engine.world, server.url).map((line) => `  ${line}`)].join('\n');
 }

@@ -4,6 +4,7 @@ import { createDraw } from '../base/seeds/draws';
 import { abortableWait, type Clock, type SteerableClock } from '../base/time/clock';
 import { type Duration, formatDuration, toMilliseconds } from '../base/time/duration';
 import { realElapsedMs } from '../base/time/real-time';
+import { BackendCalls } from './backend-calls';
 import { installGlobals } from './fake-globals';
 import type { FakeTimeout, TimerHost } from './fake-timeout';
 import { type ClockPlatform, WEB_PLATFORM } from './platform';
@@ -56,7 +57,11 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
     start: number,
     readonly platform: ClockPlatform,
   ) {
-    this.timeline = new Timeline(start, platform.realWork());
+    this.timeline = new Timeline(
+      start,
+      platform.realWork(),
+      new BackendCalls(platform.callContext?.()),
+    );
     this.queue = this.timeline.queue;
   }
 
@@ -104,6 +109,13 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
 
   hold = <T>(work: Promise<T>): Promise<T> => this.timeline.hold(work);
 
+  waitFor<Result>(start: () => Result): Result {
+    const { timeline } = this;
+    return this.runs.size === 0
+      ? start()
+      : timeline.backendCalls.make(start, () => timeline.wake());
+  }
+
   run = async <T>(job: () => T | Promise<T>, options: RunOptions = {}): Promise<T> => {
     if (typeof job !== 'function') {
       throw new TapyrSimError('clock.run takes a function, as in clock.run(() => client.sync())');
@@ -114,7 +126,8 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
     if (options.seed !== undefined) {
       cleanUps.push(replace(Math, { random: createDraw(options.seed, 'Math.random') }));
     }
-    if (this.runs.size === 0) cleanUps.push(this.timeline.realWork.watch());
+    if (this.runs.size === 0)
+      cleanUps.push(this.timeline.realWork.watch(), () => this.timeline.backendCalls.stop());
 
     let settled = false;
     const outcome = new Promise<T>((resolve, reject) => {

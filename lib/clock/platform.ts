@@ -1,3 +1,4 @@
+import type { CallContext } from './backend-calls';
 import type { FakeTimeout, TimerHost } from './fake-timeout';
 import type { Restore } from './replace';
 
@@ -10,6 +11,8 @@ export interface ClockPlatform {
   /** Fakes the platform's own ways to wait. The globals of the web are faked by then. */
   install(host: TimerHost): Restore;
   realWork(): RealWork;
+  /** Without it, the clock cannot wait for a backend. */
+  callContext?(): CallContext;
 }
 
 /** Work that goes on while the event loop looks idle. */

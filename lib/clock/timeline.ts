@@ -1,4 +1,5 @@
 import { nextTurn, realElapsedMs, realPause } from '../base/time/real-time';
+import type { BackendCalls } from './backend-calls';
 import type { RealWork } from './platform';
 import { type Timer, TimerQueue } from './timer-queue';
 
@@ -7,7 +8,7 @@ const QUIET_TURNS = 4;
 
 /** Simulated time, the timers that lie ahead, and what keeps time from jumping to them. */
 export class Timeline {
-  readonly queue = new TimerQueue();
+  readonly queue = new TimerQueue(() => this.backendCalls.current);
   private holds = 0;
   private readonly pauses = new Set<() => void>();
   /** Set while a child is a client. It waits in real time, so simulated time has to keep step. */
@@ -16,6 +17,7 @@ export class Timeline {
   constructor(
     private time: number,
     readonly realWork: RealWork,
+    readonly backendCalls: BackendCalls,
   ) {}
 
   now(): number {
@@ -51,7 +53,7 @@ export class Timeline {
 
   /** Whether real work goes on, which a jump would overtake. */
   isBusy(): boolean {
-    return this.holds > 0 || this.realWork.isPending();
+    return this.holds > 0 || this.realWork.isPending() || this.backendCalls.areBusy(this.queue);
   }
 
   /** Whether the flow of time has reached a timer, so that it fires whatever else goes on. */

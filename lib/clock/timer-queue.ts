@@ -14,6 +14,11 @@ export class TimerQueue {
   /** Latest first, so that taking the next timer moves nothing. */
   private readonly timers: Timer[] = [];
 
+  private readonly owners = new WeakMap<Timer, object>();
+
+  /** `currentOwner` tells whose code is running when a timer is set. */
+  constructor(private readonly currentOwner: () => object | undefined) {}
+
   get next(): Timer | undefined {
     return this.timers.at(-1);
   }
@@ -22,7 +27,15 @@ export class TimerQueue {
     return this.timers.every((timer) => timer.isHousekeeping);
   }
 
+  hasTimerOf(owners: ReadonlySet<object>): boolean {
+    return this.timers.some(
+      (timer) => !timer.isHousekeeping && owners.has(this.owners.get(timer)!),
+    );
+  }
+
   add(timer: Timer): Timer {
+    const owner = this.currentOwner();
+    if (owner) this.owners.set(timer, owner);
     this.timers.splice(this.firstDueBy(timer.dueAt), 0, timer);
     this.changes++;
     return timer;

@@ -1,15 +1,16 @@
 import { isRedirect, redirectsAsGet } from '../base/http/http';
-import type { Core } from '../engine/core';
-import { connectionReset, headersOf, readRequest, respond, type WebRequest } from './web';
+import type { Engine } from '../engine/engine';
+import { connectionReset } from '../engine/spoilers/interrupted-body';
+import { headersOf, readRequest, respond, type WebRequest } from './web';
 
 const MOST_REDIRECTS = 20;
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
-export function createFetch(core: Core): Fetch {
+export function createFetch(engine: Engine): Fetch {
   return async (input, init) => {
     const isRequest = typeof input === 'object' && 'method' in input;
-    const url = urlOf(isRequest ? input.url : input, core);
+    const url = urlOf(isRequest ? input.url : input, engine);
     // Building a Request costs more than the whole simulation, so only a body is worth it.
     let request =
       isRequest || (init?.body ?? null) !== null
@@ -18,8 +19,8 @@ export function createFetch(core: Core): Fetch {
     const redirect = init?.redirect ?? (isRequest ? input.redirect : 'follow');
 
     for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
-      checkIsServed(request.url, core);
-      const response = await respond(core, request);
+      checkIsServed(request.url, engine);
+      const response = await respond(engine, request);
       if (!response) throw connectionReset('fetch failed');
 
       const location =
@@ -27,7 +28,7 @@ export function createFetch(core: Core): Fetch {
       if (!location) return withUrl(response, request.url.href, hops > 0);
       if (redirect === 'error') break;
       const next = redirectsAsGet(response.status, request.method)
-        ? { method: 'GET', body: '' }
+        ? { method: 'GET', body: '', bytes: undefined }
         : {};
       request = { ...request, ...next, url: new URL(location, request.url) };
     }
@@ -35,7 +36,14 @@ export function createFetch(core: Core): Fetch {
   };
 }
 
-function urlOf(input: string | URL, { setup: { address } }: Core): URL {
+function urlOf(
+  input: string | URL,
+  {
+    setup: {
+      policy: { address },
+    },
+  }: Engine,
+): URL {
   try {
     return new URL(input);
   } catch {
@@ -45,7 +53,14 @@ function urlOf(input: string | URL, { setup: { address } }: Core): URL {
   }
 }
 
-function checkIsServed(url: URL, { setup: { address } }: Core): void {
+function checkIsServed(
+  url: URL,
+  {
+    setup: {
+      policy: { address },
+    },
+  }: Engine,
+): void {
   if (url.origin === address.origin || url.origin + url.pathname === address.foreignTokenUrl)
     return;
   throw new TypeError(

@@ -1,11 +1,13 @@
 // What `sim.fetch` and the MSW handlers share: a web Request in, a web Response out.
-import { STATUS_CODES } from 'node:http';
 import { BOUNDS } from '../base/bounds';
+import { type ByteStream, chunksOf, discard, isStream, streamOf } from '../base/http/body';
+import { decodeText } from '../base/http/bytes';
 import { readCapped } from '../base/http/capped-body';
-import { forbidsBody, type PlainReply, type PlainRequest } from '../base/http/http';
+import { forbidsBody } from '../base/http/http';
+import { type Reply, type ReplyHeaders, statusTextOf } from '../base/http/reply';
+import { type Eventually, isPending } from '../base/time/eventually';
 import { nextTurn } from '../base/time/real-time';
-import type { Interruption } from '../engine/call';
-import { type Core, type Delivery, tooLarge } from '../engine/core';
+import { type Engine, type Delivery, tooLarge } from '../engine/engine';
 
 export interface WebRequest {
   url: URL;
@@ -13,6 +15,7 @@ export interface WebRequest {
   headers: Record<string, string>;
   /** Undefined when it is past the limit. */
   body: string | undefined;
+  bytes?: Uint8Array;
   signal: AbortSignal | undefined;
   /** Kept for as long as the answer takes, since its signal stops working once it is collected. */
   source?: Request;
@@ -30,87 +33,100 @@ export async function readRequest(
 ): Promise<WebRequest> {
   const { method, signal } = request;
   const read = request.body && (await readCapped(request.body, BOUNDS.requestBodyBytes));
-  const body = read?.truncated ? undefined : (read?.bytes.toString() ?? '');
-  return { url, method, headers: headersOf(request.headers), body, signal, source: request };
-}
-
-export function connectionReset(message: string): TypeError {
-  const cause = Object.assign(new Error('the simulator closed the connection'), {
-    code: 'ECONNRESET',
-  });
-  return new TypeError(message, { cause });
+  const body = read?.truncated ? undefined : decodeText(read?.bytes ?? '');
+  return {
+    url,
+    method,
+    headers: headersOf(request.headers),
+    body,
+    bytes: read?.bytes,
+    signal,
+    source: request,
+  };
 }
 
 /** Resolves to undefined for a dropped connection, and rejects as fetch does when the signal aborts. */
-export async function respond(core: Core, web: WebRequest): Promise<Response | undefined> {
-  const { url, method, headers, body, signal } = web;
+export async function respond(engine: Engine, web: WebRequest): Promise<Response | undefined> {
+  const { url, method, headers, body, bytes, signal } = web;
   signal?.throwIfAborted();
   const request = {
     method,
     origin: url.origin,
     path: url.pathname,
     query: url.searchParams,
+    search: url.search,
     headers,
     body: body ?? '',
+    bytes,
   };
-  const delivery = await (body === undefined ? tooLarge() : core.receive(request, signal));
+  const delivery = await (body === undefined
+    ? tooLarge()
+    : unlessAborted(engine.receive(request, signal), signal));
 
   // Bad news takes a real turn. Requests that the client has already started arrive meanwhile, and
   // are known to be innocent; and a client that retries in a tight loop cannot freeze the process.
-  if (!delivery.isRoutine) await letOthersArrive(core);
+  if (!delivery.isRoutine) await letOthersArrive(engine);
   delivery.delivered();
   signal?.throwIfAborted();
-  return delivery.reply && toResponse(core, request, delivery, web);
+  return delivery.reply && toResponse(engine, delivery.reply, web);
+}
+
+/** A backend may go on working after its client has given up, and the verdict is told when it ends. */
+function unlessAborted(
+  delivery: Eventually<Delivery>,
+  signal: AbortSignal | undefined,
+): Eventually<Delivery> {
+  if (!signal || !isPending(delivery)) return delivery;
+  return new Promise((resolve, reject) => {
+    let isGivenUp = false;
+    const giveUp = (): void =>
+      void nextTurn().then(() => {
+        isGivenUp = true;
+        reject(signal.reason as Error);
+      });
+    signal.addEventListener('abort', giveUp);
+    void delivery
+      .then((late) => (isGivenUp ? late.delivered() : resolve(late)))
+      .catch(reject)
+      .finally(() => signal.removeEventListener('abort', giveUp));
+  });
 }
 
 /**
  * A test runner that advances its fake timers waits for no real turn, and would be past a client's
  * next timer before that is set. Under one, only every hundredth request takes a real turn.
  */
-async function letOthersArrive({ world }: Core): Promise<void> {
+async function letOthersArrive({ world }: Engine): Promise<void> {
   if (!('clock' in setTimeout) || world.totals.requests % 100 === 0) return nextTurn();
   for (let tick = 0; tick < 100; tick++) await Promise.resolve();
 }
 
-function toResponse(
-  core: Core,
-  request: PlainRequest,
-  delivery: Delivery,
-  web: WebRequest,
-): Response {
-  const reply = delivery.reply!;
-  const { status, headers } = reply;
-  const init = { status, statusText: STATUS_CODES[status], headers };
-  if (request.method === 'HEAD' || forbidsBody(status)) return new Response(null, init);
-  if (!delivery.interruption) return new Response(reply.body, init);
-  return new Response(interruptedBody(core, request, reply, delivery.interruption, web), init);
+function toResponse(engine: Engine, { status, headers, body }: Reply, web: WebRequest): Response {
+  const init = { status, statusText: statusTextOf(status), headers: headerListOf(headers) };
+  if (web.method === 'HEAD' || forbidsBody(status)) {
+    discard(body);
+    return new Response(null, init);
+  }
+  return new Response(isStream(body) && web.signal ? abortable(engine, body, web) : body, init);
 }
 
-function interruptedBody(
-  core: Core,
-  request: PlainRequest,
-  reply: PlainReply,
-  interruption: Interruption,
-  web: WebRequest,
-): ReadableStream<Uint8Array> {
-  const bytes = new TextEncoder().encode(reply.body);
-  reply.headers['content-length'] = String(bytes.length);
-  const cancellation = new AbortController();
-  const stop = AbortSignal.any([cancellation.signal, ...(web.signal ? [web.signal] : [])]);
+function headerListOf(headers: ReplyHeaders): [string, string][] {
+  const list: [string, string][] = [];
+  for (const name in headers) {
+    const value = headers[name]!;
+    if (typeof value === 'string') list.push([name, value]);
+    else for (const one of value) list.push([name, one]);
+  }
+  return list;
+}
 
-  return new ReadableStream({
-    start: (stream) => stream.enqueue(bytes.subarray(0, interruption.afterBytes)),
-    async pull(stream) {
-      if (interruption.kind === 'cut') {
-        // An error empties the stream's queue, so let every reader take the first part before it.
-        await nextTurn();
-        throw connectionReset('terminated');
-      }
-      core.stalled.add(web);
-      await core.stall(interruption, request, stop).finally(() => core.stalled.delete(web));
-      stream.enqueue(bytes.subarray(interruption.afterBytes));
-      stream.close();
-    },
-    cancel: () => cancellation.abort(),
+function abortable({ flowing }: Engine, body: ByteStream, web: WebRequest): ByteStream {
+  return streamOf(async function* (cancelled) {
+    flowing.add(web);
+    try {
+      yield* chunksOf(body, AbortSignal.any([cancelled, web.signal!]));
+    } finally {
+      flowing.delete(web);
+    }
   });
 }

@@ -1,6 +1,7 @@
-import { STATUS_CODES } from 'node:http';
+import { BOUNDS, formatMebibytes } from '../base/bounds';
 import { JSON_TYPE, lowerCaseNames, type PlainReply, type PlainRequest } from '../base/http/http';
 import { fillFrom } from '../base/http/path-template';
+import { statusTextOf } from '../base/http/reply';
 import { mapStrings, mapValues, stringifyJson } from '../base/json/json';
 import type { ErrorRules } from '../formats/error-semantics';
 import type { Answer } from '../formats/kinds/common';
@@ -15,7 +16,26 @@ const STANDARD = {
   objectNotFound: { error: 'not_found', message: 'There is no such object.' },
   badRequest: { error: 'bad_request', message: 'The request is malformed.' },
   badCursor: { error: 'bad_request', message: 'The cursor is not valid.' },
+  conflict: { error: 'conflict', message: 'An object with this key exists.' },
+  storeFull: {
+    error: 'store_full',
+    message: `The simulator stores at most ${formatMebibytes(BOUNDS.storedChars)} of writes.`,
+  },
+  idempotencyMismatch: {
+    error: 'idempotency_mismatch',
+    message: 'This idempotency key was first used with other parameters.',
+  },
+  idempotencyInFlight: {
+    error: 'conflict',
+    message: 'A request with this idempotency key is still in progress.',
+  },
 };
+
+const STATUS_OF: Record<string, number> = { not_found: 404, conflict: 409, store_full: 507 };
+
+export function isNotFound(situation: Situation): boolean {
+  return STANDARD[situation].error === 'not_found';
+}
 
 export type Situation = keyof typeof STANDARD;
 
@@ -37,7 +57,7 @@ function layer<T extends Answer>(wide: T | undefined, narrow: T | undefined): T 
 /** Words failures as the package declares them, or else in the simulator's own form. */
 export class Answers {
   constructor(
-    private readonly declared: ErrorAnswers,
+    private readonly declared: ErrorAnswers & Partial<Record<Situation, Answer>>,
     private readonly rules: ErrorRules,
   ) {}
 
@@ -48,7 +68,7 @@ export class Answers {
   ): PlainReply {
     const { error, message } = STANDARD[situation];
     const answer = layer(this.declared[FALLBACK[situation] ?? situation], this.declared[situation]);
-    const status = { unauthorized: this.rules.authFailed[0]!, not_found: 404 }[error] ?? 400;
+    const status = error === 'unauthorized' ? this.rules.authFailed[0]! : (STATUS_OF[error] ?? 400);
     return compose({ status, ...answer }, error, request, { message, ...details });
   }
 
@@ -59,18 +79,49 @@ export class Answers {
   refusal(
     refusal: Refusal,
     request: PlainRequest,
-    details: { limit: string; retryAfter: string },
+    details: Record<string, string> & { limit: string },
   ): PlainReply {
     const message = `The limit "${details.limit}" is used up.`;
     return compose(refusal, 'rate_limited', request, { message, ...details });
   }
 
-  injected(action: Answer, request: PlainRequest): PlainReply {
+  tooCostly(
+    answer: Answer | undefined,
+    request: PlainRequest,
+    details: Record<string, string>,
+  ): PlainReply {
+    const message = `This request costs ${details.cost}, and the limit "${details.limit}" holds ${details.max}.`;
+    return compose({ status: 400, ...layer(undefined, answer) }, 'too_costly', request, {
+      message,
+      ...details,
+    });
+  }
+
+  /** The event with which a stream reports that it has failed. */
+  streamError(request: PlainRequest): { event?: string; data: unknown } {
+    const standard = {
+      event: 'error',
+      body: { error: { type: 'overloaded', message: '{message}' } },
+    };
+    const { event, body } = this.declared.streamError ?? standard;
+    return {
+      event,
+      data: fillBody(body, {
+        method: request.method,
+        path: request.path,
+        message: 'The server is overloaded.',
+      }),
+    };
+  }
+
+  injected(action: Answer, request: PlainRequest, details: Record<string, string>): PlainReply {
     const status = action.status ?? this.declared.injected?.status ?? this.rules.retryable[0]!;
     const wide = (status === 429 && this.declared.rateLimited) || this.declared.injected;
-    const message = STATUS_CODES[status] ?? 'Error';
-    return compose({ ...layer<Answer>(wide, action), status }, 'injected_error', request, {
+    const declared = layer<Answer>(wide, this.declared.injectedByStatus?.[status]);
+    const message = statusTextOf(status) ?? 'Error';
+    return compose({ ...layer(declared, action), status }, 'injected_error', request, {
       message,
+      ...details,
     });
   }
 }
@@ -85,9 +136,9 @@ function compose(
   const values = { status: String(status), method: request.method, path: request.path, ...details };
   const fill = (text: string): string => fillFrom(text, values);
 
-  const body = mapStrings(
+  const body = fillBody(
     answer.body === undefined ? { error, message: '{message}' } : answer.body,
-    fill,
+    values,
   );
   const isText = typeof body === 'string';
   const contentType = answer.contentType ?? (isText ? 'text/plain; charset=utf-8' : JSON_TYPE);
@@ -96,4 +147,14 @@ function compose(
     headers: { 'content-type': contentType, ...mapValues(answer.headers ?? {}, fill) },
     body: isText ? body : stringifyJson(body),
   };
+}
+
+/** A text that is all `{#name}` becomes a number. */
+function fillBody(body: unknown, values: Record<string, string>): unknown {
+  return mapStrings(body, (text) => {
+    const name = /^\{#(\w+)\}$/.exec(text)?.[1];
+    return name !== undefined && Object.hasOwn(values, name)
+      ? Number(values[name])
+      : fillFrom(text, values);
+  });
 }

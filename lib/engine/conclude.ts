@@ -1,47 +1,60 @@
+import { discard } from '../base/http/body';
 import { forbidsBody, parseRetryAfter } from '../base/http/http';
-import type { Call } from './call';
+import { headerOf } from '../base/http/reply';
 import { BadPageRequest } from './pagination/page-request';
+import type { Ending, Notes } from './stages/call';
 import { listKeyOf } from './stages/serve';
-import type { Outcome, PageMark, WireMark } from './verdict/exchange';
+import type { Exchange, Outcome, PageMark, WireMark } from './verdict/exchange';
 import type { World } from './world';
 
 /** Adds the headers that every answer has, and leaves out a body that HTTP does not allow. */
-export function finishReply(world: World, call: Call): void {
-  const { reply } = call;
+export function finishReply(world: World, { call, reply }: Ending): void {
   if (!reply) return;
-  const date = world.httpDate(call.serverNow);
+  const date = world.httpDate(world.now + call.phase.skewMs);
   reply.headers = Object.assign(
     { date },
     world.limitHeaders.constant,
     call.limitHeaders,
     reply.headers,
   );
-  if (forbidsBody(reply.status)) {
-    reply.body = '';
-    delete reply.headers['content-type'];
-  }
+  if (!forbidsBody(reply.status)) return;
+  discard(reply.body);
+  reply.body = '';
+  delete reply.headers['content-type'];
 }
 
 /** Counts a request and shows it to the verdict, at the moment that the client gets its answer. */
-export function record(world: World, call: Call, wire: WireMark | undefined): void {
+export function record(
+  world: World,
+  ending: Ending,
+  answeredAt: number,
+  wire: WireMark | undefined,
+): void {
   const { totals, verdict, setup } = world;
-  const { entry, notes } = call;
-  if (entry.outcome === 'served') totals.served++;
-  if (entry.outcome === 'dropped') totals.dropped++;
+  const { call, outcome, reply, notes } = ending;
+  const { entry } = call;
+  if (outcome === 'served') totals.served++;
+  if (outcome === 'dropped') totals.dropped++;
 
-  const page = notes.page ?? markOfFailedPage(call);
+  const page = notes.page ?? markOfFailedPage(ending);
+  entry.outcome = outcome;
+  entry.status = reply?.status;
   entry.pageStart = page?.start;
-  verdict.record({
-    moment: { entry, answeredAt: call.now, latestId: totals.requests, wire },
+  const exchange: Exchange = {
+    moment: { entry, answeredAt, latestId: totals.requests, wire },
     request: call.request,
     caller: call.requester?.account,
-    credential: call.credential,
-    counters: call.counters,
-    announced: retryAfterOf(world, call) ?? notes.announced,
+    credential: notes.credential ?? call.credential,
+    counters: call.counters ?? [],
+    announced: retryAfterOf(world, ending, answeredAt) ?? notes.announced,
     page,
     grant: notes.grant,
     staleRefreshToken: notes.staleRefreshToken,
-  });
+    write: notes.write,
+    isTooCostly: notes.isTooCostly,
+  };
+  verdict.record(exchange);
+  setup.onEnding?.(ending, exchange);
   setup.onRequest?.(verdict.present(entry));
 }
 
@@ -49,25 +62,43 @@ const LOSES_PAGE = new Set<Outcome>([
   'rate_limited',
   'injected_error',
   'fixture_error',
+  'backend_error',
   'dropped',
   'aborted',
 ]);
 
-function markOfFailedPage(call: Call): PageMark | undefined {
-  const { asked } = call;
-  if (!asked || asked instanceof BadPageRequest || !LOSES_PAGE.has(call.entry.outcome))
+function markOfFailedPage({ call, outcome, reply }: Ending): PageMark | undefined {
+  const { asked, requester, request } = call;
+  if (!requester || !asked || asked instanceof BadPageRequest || !LOSES_PAGE.has(outcome))
     return undefined;
   if (typeof asked.position !== 'number' || asked.backwards) return undefined;
-  return { list: listKeyOf(call, asked), start: asked.position };
+  const isUnknown = outcome === 'injected_error' && reply!.status < 400;
+  return { list: listKeyOf({ requester, request }, asked), start: asked.position, isUnknown };
 }
 
 function retryAfterOf(
-  { rules }: World,
-  { entry, reply, serverNow }: Call,
-): Call['notes']['announced'] {
-  const value = reply?.headers[rules.retryAfterHeader];
-  if (value === undefined || (entry.outcome === 'served' && reply!.status < 400)) return undefined;
-  const waitMs = parseRetryAfter(value, serverNow);
-  const name = rules.retryAfterHeader.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
-  return waitMs === undefined ? undefined : { waitMs, header: `${name}: ${value}` };
+  { policy }: World,
+  { call, outcome, reply }: Ending,
+  now: number,
+): Notes['announced'] {
+  if (!reply || (outcome === 'served' && reply.status < 400)) return undefined;
+  const { retryAfterHeader } = policy.statuses;
+  const [seconds, milliseconds] = [retryAfterHeader, 'retry-after-ms'].map((name) =>
+    headerOf(reply, name),
+  );
+  const waits = [
+    {
+      waitMs: parseRetryAfter(seconds, now + call.phase.skewMs) ?? NaN,
+      header: `${titleCase(retryAfterHeader)}: ${seconds}`,
+    },
+    { waitMs: Number.parseFloat(milliseconds ?? ''), header: `Retry-After-Ms: ${milliseconds}` },
+  ];
+  // A client may go by either.
+  return waits
+    .filter(({ waitMs }) => waitMs >= 0)
+    .sort((one, other) => one.waitMs - other.waitMs)[0];
+}
+
+function titleCase(header: string): string {
+  return header.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
 }

@@ -1,82 +1,84 @@
+import { type Eventually, isPending, whenReady } from '../base/time/eventually';
 import { holdSlots } from './budget/budget';
-import type { Call } from './call';
-import { readPageRequest } from './pagination/page-request';
-import { firstToStrike } from './scenario/request-fault';
+import type { KeyUse } from './idempotency';
+import { drawStrikes, NO_STRIKES } from './scenario/strikes';
 import { admit } from './stages/admit';
 import { authenticate, grant } from './stages/authenticate';
-import { injectError, interruptBody } from './stages/inject';
+import { type Arrived, end, type Ending, isEnding, type Metered } from './stages/call';
+import { intercept } from './stages/intercept';
 import { serve } from './stages/serve';
+import { spoil } from './stages/spoil';
 import type { World } from './world';
 
 /**
- * The one request path, which every door wraps. It leaves the reply, or none for a dropped
- * connection, on the call. It returns a promise only when there is latency to wait out.
+ * The one request path, which every door wraps. It returns a promise only when there is latency or
+ * a backend to wait for.
  */
-export function handle(
-  world: World,
-  call: Call,
-  signal: AbortSignal | undefined,
-): Call | Promise<Call> {
+export function handle(world: World, call: Arrived): Eventually<Ending> {
   const { request, phase, entry } = call;
-  if (phase.outage) return call.end('dropped');
+  if (phase.outage) return end(call, 'dropped');
 
-  const match = world.router.match(request.method, request.path);
-  if (!match) return call.end('not_found', world.answers.failure('notFound', request));
-  const { target } = match;
-  target.requests++;
-  call.target = target;
+  const routed = world.routing.route(request);
+  if (!routed) return end(call, 'not_found', world.answers.failure('notFound', request));
+  const { target } = routed;
   entry.route = target.path;
-  entry.vars = match.vars;
-  entry.auth = target.auth?.purpose;
+  entry.vars = routed.vars;
+  entry.auth = 'auth' in target ? target.auth.purpose : undefined;
 
-  if (firstToStrike(phase.faults.tokenExpiry, target)) world.accessTokens.expireAll();
-  const unauthorized = authenticate(world, call);
-  if (unauthorized) return call.end('auth_failed', unauthorized);
-  call.asked = target.route?.pager && readPageRequest(target.route.pager.style, request);
+  const identified = authenticate(world, call, routed);
+  if (isEnding(identified)) return identified;
 
-  const refusal = admit(world, call);
-  if (refusal) return call.end('rate_limited', refusal);
+  const admitted = admit(world, identified);
+  if (isEnding(admitted)) return admitted;
 
   let latencyMs = 0;
   for (const latency of phase.latencies) latencyMs += latency.nextMs(target);
-  return latencyMs === 0 ? answer(world, call) : answerLater(world, call, latencyMs, signal);
+  const keyUse = world.idempotencyKeys?.begin(admitted, world.now);
+  const ending =
+    latencyMs === 0
+      ? answer(world, admitted, keyUse)
+      : answerLater(world, admitted, keyUse, latencyMs);
+  if (!isPending(ending)) {
+    keyUse?.finish();
+    return ending;
+  }
+
+  // A request that is answered at once never overlaps another.
+  const freeSlots = holdSlots(admitted.claims, entry.time + latencyMs);
+  return ending.finally(() => {
+    freeSlots();
+    keyUse?.finish();
+  });
 }
 
 async function answerLater(
   world: World,
-  call: Call,
+  call: Metered,
+  keyUse: KeyUse | undefined,
   latencyMs: number,
-  signal?: AbortSignal,
-): Promise<Call> {
-  const freeSlots = holdSlots(call.claims, call.now + latencyMs);
+): Promise<Ending> {
   try {
-    await world.setup.clock.sleep(latencyMs, signal);
+    await world.setup.clock.sleep(latencyMs, call.signal);
   } catch {
-    call.now = world.catchUp();
-    return call.end('aborted');
+    return end(call, 'aborted');
   } finally {
-    freeSlots();
+    world.catchUp();
   }
-  call.now = world.catchUp();
-  return answer(world, call);
+  return answer(world, call, keyUse);
 }
 
-function answer(world: World, call: Call): Call {
-  const target = call.target!;
-  const { faults } = call.phase;
-  // Every fault draws for every request that gets this far, so that one never shifts another.
-  const drop = firstToStrike(faults.drop, target);
-  const error = firstToStrike(faults.errors, target);
-  const oddity = firstToStrike(faults.oddPage, target)?.kind;
-  const cut = firstToStrike(faults.cutBody, target);
-  const stall = firstToStrike(faults.stallBody, target);
+/** A fault strikes before the backend or after it. Only the second kind can make a client write twice. */
+function answer(world: World, call: Metered, keyUse: KeyUse | undefined): Eventually<Ending> {
+  const { target } = call.routed;
+  const strikes = drawStrikes(call.phase, target, world.now);
+  const intercepted = intercept(world, call, strikes);
+  if (intercepted) return intercepted;
 
-  if (drop) return call.end('dropped');
-  if (error) return injectError(world, call, error);
-  if (target.auth) grant(world, call, target.auth);
-  else serve(world, call, target.route!, oddity);
-
-  if (cut) interruptBody(call, 'cut', cut);
-  else if (stall) interruptBody(call, 'stall', stall);
-  return call;
+  const ending =
+    'auth' in target
+      ? grant(world, call, target.auth)
+      : serve(world, call, target, strikes, keyUse);
+  return strikes === NO_STRIKES
+    ? ending
+    : whenReady(ending, (served) => spoil(world, served, strikes));
 }

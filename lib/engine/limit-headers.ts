@@ -1,100 +1,166 @@
 import { lowerCaseNames } from '../base/http/http';
-import { SECOND_MS } from '../base/time/duration';
+import { formatDuration, SECOND_MS } from '../base/time/duration';
+import type { Limit } from '../formats/kinds/limits';
 import type { LimitState } from '../formats/kinds/response-function';
-import type { SimulationSpec } from '../formats/kinds/simulation';
-import { parseLimitReference } from '../formats/limit-reference';
+import { type LimitField, type LimitReference, parseLimitHeader } from '../formats/limit-reference';
 import type { Budget, Claim } from './budget/budget';
-import type { Counter } from './budget/counter';
-import type { Call } from './call';
+import type { Reading } from './budget/counter';
+import { ietfHeadersOf } from './budget/ietf-headers';
+import type { Policy } from './policy';
+import type { Identified } from './stages/call';
 
 interface Header {
   name: string;
-  text: string;
-  reference: { limit: string; field: string } | undefined;
+  pieces: (string | LimitReference)[];
 }
 
-function compileHeaders(headers: Record<string, string> | undefined): Header[] {
-  const entries = Object.entries(lowerCaseNames(headers));
-  return entries.map(([name, text]) => ({ name, text, reference: parseLimitReference(text) }));
+/** A request, and what it needs of the limits that apply to it. */
+interface Standing {
+  call: Identified;
+  claims: readonly Claim[];
+  now: number;
 }
 
-function stateOf(counter: Counter, call: Call): LimitState {
-  const { max, used, remaining, resetAt } = counter.read(call.now);
-  return {
-    max,
-    used: Math.min(used, max),
-    remaining,
-    reset: Math.ceil((resetAt - call.now) / SECOND_MS),
-    resetEpoch: Math.ceil((resetAt + call.phase.skewMs) / SECOND_MS),
-  };
+/** A counter as the server states it. */
+interface Shown extends Reading {
+  resetInMs: number;
+}
+
+const FIELDS: Record<LimitField, (shown: Shown) => number | string> = {
+  max: ({ max }) => max,
+  used: ({ used, max }) => Math.min(used, max),
+  remaining: ({ remaining }) => remaining,
+  reset: ({ resetInMs }) => Math.ceil(resetInMs / SECOND_MS),
+  resetEpoch: ({ resetAt }) => Math.ceil(resetAt / SECOND_MS),
+  resetFraction: ({ resetInMs }) => Math.ceil(resetInMs) / SECOND_MS,
+  resetEpochFraction: ({ resetAt }) => Math.ceil(resetAt) / SECOND_MS,
+  // As Go prints it, with every smaller unit.
+  resetDuration: ({ resetInMs }) =>
+    formatDuration(resetInMs)
+      .replace(/h(?!\d+m)/, 'h0m')
+      .replace(/m$/, 'm0s'),
+  resetTime: ({ resetAt }) => wholeSecondFrom(resetAt).toISOString().replace('.000', ''),
+  resetDate: ({ resetAt }) => wholeSecondFrom(resetAt).toUTCString(),
+};
+
+function wholeSecondFrom(time: number): Date {
+  return new Date(Math.ceil(time / SECOND_MS) * SECOND_MS);
+}
+
+function compileHeaders(headers: Readonly<Record<string, string>> | undefined): Header[] {
+  return Object.entries(lowerCaseNames(headers)).map(([name, text]) => ({
+    name,
+    pieces: parseLimitHeader(text),
+  }));
+}
+
+function isConstant({ pieces }: Header): boolean {
+  return pieces.every((piece) => typeof piece === 'string');
 }
 
 /** Shows a caller the state of its limits, in headers and to templates. */
 export class LimitHeaders {
-  /** The simulation's headers that are plain text, which go on every answer. */
+  /** The headers that are plain text, which go on every answer. */
   readonly constant: Record<string, string>;
   private readonly readings: Header[];
   private readonly ofLimit = new Map<string, Header[]>();
+  private readonly inIetfForm: Set<Limit>;
 
   constructor(
-    { headers, limits = {} }: SimulationSpec,
+    { headers, limits }: Policy,
     private readonly budget: Budget,
   ) {
     const shared = compileHeaders(headers);
-    const constants = shared.filter(({ reference }) => !reference);
-    this.constant = Object.fromEntries(constants.map(({ name, text }) => [name, text]));
-    this.readings = shared.filter(({ reference }) => reference);
-    for (const [name, limit] of Object.entries(limits)) {
-      if (limit.headers) this.ofLimit.set(name, compileHeaders(limit.headers));
+    this.constant = Object.fromEntries(
+      shared.filter(isConstant).map(({ name, pieces }) => [name, (pieces as string[]).join('')]),
+    );
+    this.readings = shared.filter((header) => !isConstant(header));
+    for (const { limit, headers } of limits) {
+      if (headers) this.ofLimit.set(limit.name, compileHeaders(headers));
     }
+    this.inIetfForm = new Set(limits.filter(({ ietf }) => ietf).map(({ limit }) => limit));
   }
 
-  headersFor(call: Call): Record<string, string> {
+  headersFor(standing: Standing): Record<string, string> {
+    const { claims, now } = standing;
     const headers: Record<string, string> = {};
-    this.write(this.readings, call, headers);
+    this.write(this.readings, standing, headers);
+    if (this.inIetfForm.size > 0) {
+      Object.assign(
+        headers,
+        ietfHeadersOf(
+          claims.filter(({ meter }) => this.inIetfForm.has(meter.limit)),
+          now,
+        ),
+      );
+    }
     if (this.ofLimit.size === 0) return headers;
 
     // The limit that is closest to refusing comes last, and so keeps any name that is shared.
-    const left = (claim: Claim): number => claim.counter.read(call.now).remaining;
-    const shown = call.claims.filter((claim) => this.ofLimit.has(claim.meter.limit.name));
+    const left = (claim: Claim): number => claim.counter.read(now).remaining;
+    const shown = claims.filter((claim) => this.ofLimit.has(claim.meter.limit.name));
     shown.sort((one, other) => one.waitMs - other.waitMs || left(other) - left(one));
-    for (const claim of shown) this.write(this.ofLimit.get(claim.meter.limit.name)!, call, headers);
+    for (const claim of shown)
+      this.write(this.ofLimit.get(claim.meter.limit.name)!, standing, headers);
     return headers;
   }
 
-  statesFor(call: Call): Record<string, LimitState> {
-    const states = [...this.budget.meters.keys()].map(
-      (name) => [name, this.stateFor(name, call)] as const,
-    );
-    return Object.fromEntries(states.flatMap(([name, state]) => (state ? [[name, state]] : [])));
+  statesFor(standing: Standing): Record<string, LimitState> {
+    const states: Record<string, LimitState> = {};
+    for (const limit of this.budget.meters.keys()) {
+      const shown = this.show(limit, standing);
+      if (!shown) continue;
+      const read = (field: keyof LimitState): number => Number(FIELDS[field](shown));
+      states[limit] = {
+        max: read('max'),
+        used: read('used'),
+        remaining: read('remaining'),
+        reset: read('reset'),
+        resetEpoch: read('resetEpoch'),
+      };
+    }
+    return states;
   }
 
   /** The name of a header that tells when this limit resets. */
   resetHeaderOf(limit: string): string | undefined {
-    const headers = [...this.readings, ...(this.ofLimit.get(limit) ?? [])];
-    return headers.find(
-      ({ reference }) => reference?.limit === limit && reference.field.startsWith('reset'),
-    )?.name;
+    const tellsReset = (piece: string | LimitReference): boolean =>
+      typeof piece !== 'string' && piece.limit === limit && piece.field.startsWith('reset');
+    const own = [...this.readings, ...(this.ofLimit.get(limit) ?? [])].find(({ pieces }) =>
+      pieces.some(tellsReset),
+    );
+    return (
+      own?.name ??
+      (this.inIetfForm.has(this.budget.meters.get(limit)!.limit) ? 'ratelimit' : undefined)
+    );
   }
 
-  private write(headers: Header[], call: Call, into: Record<string, string>): void {
+  /** A header is left out when one of its limits has no counter for this request. */
+  private write(headers: Header[], standing: Standing, into: Record<string, string>): void {
     let limit: string | undefined;
-    let state: LimitState | undefined;
-    for (const { name, text, reference } of headers) {
-      if (!reference) {
-        into[name] = text;
-        continue;
+    let shown: Shown | undefined;
+    for (const { name, pieces } of headers) {
+      let value: string | undefined = '';
+      for (const piece of pieces) {
+        if (typeof piece === 'string') {
+          value += piece;
+          continue;
+        }
+        if (piece.limit !== limit) shown = this.show((limit = piece.limit), standing);
+        value = shown && value + String(FIELDS[piece.field as LimitField](shown));
+        if (value === undefined) break;
       }
-      if (reference.limit !== limit) state = this.stateFor((limit = reference.limit), call);
-      if (state) into[name] = String(state[reference.field as keyof LimitState]);
+      if (value !== undefined) into[name] = value;
     }
   }
 
-  private stateFor(limit: string, call: Call): LimitState | undefined {
+  private show(limit: string, { call, claims, now }: Standing): Shown | undefined {
     const meter = this.budget.meters.get(limit)!;
     const counter =
-      call.claims.find((claim) => claim.meter === meter)?.counter ??
-      this.budget.peek(meter, call.target!, call.requester!, call.now);
-    return counter && stateOf(counter, call);
+      claims.find((claim) => claim.meter === meter)?.counter ??
+      this.budget.peek(meter, call.routed.target, call.requester, now);
+    if (!counter) return undefined;
+    const { max, used, remaining, resetAt } = counter.read(now);
+    return { max, used, remaining, resetAt: resetAt + call.phase.skewMs, resetInMs: resetAt - now };
   }
 }

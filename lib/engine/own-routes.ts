@@ -3,30 +3,30 @@ import { jsonReply, type PlainReply, type PlainRequest } from '../base/http/http
 import { isRecord, tryParseJson } from '../base/json/json';
 import { suggest } from '../base/text/suggest';
 import type { SteerableClock } from '../base/time/clock';
-import type { Core } from './core';
+import type { Engine } from './engine';
 
 export const OWN_PREFIX = '/_sim/';
 
-const READERS = new Map<string, (core: Core) => PlainReply>([
-  ['status', (core) => jsonReply(200, core.status())],
-  ['findings', (core) => jsonReply(200, core.findings())],
-  ['journal', (core) => jsonReply(200, core.journal())],
+const READERS = new Map<string, (engine: Engine) => PlainReply>([
+  ['status', (engine) => jsonReply(200, engine.status())],
+  ['findings', (engine) => jsonReply(200, engine.findings())],
+  ['journal', (engine) => jsonReply(200, engine.journal())],
   [
     'report',
-    (core) => ({
+    (engine) => ({
       status: 200,
       headers: { 'content-type': 'text/html; charset=utf-8' },
-      body: core.report(),
+      body: engine.report(),
     }),
   ],
 ]);
 
 const CONTROLS = new Map<
   string,
-  (core: Core, request: PlainRequest, clock: SteerableClock) => Promise<PlainReply> | PlainReply
+  (engine: Engine, request: PlainRequest, clock: SteerableClock) => Promise<PlainReply> | PlainReply
 >([
   ['clock', (_, request, clock) => advance(clock, request)],
-  ['reset', (core) => (core.reset(), jsonReply(200, core.status()))],
+  ['reset', (engine) => (engine.reset(), jsonReply(200, engine.status()))],
 ]);
 
 function failure(status: number, error: string, message: string): PlainReply {
@@ -35,18 +35,18 @@ function failure(status: number, error: string, message: string): PlainReply {
 
 /** The simulator's own routes. Those that change it exist only with a `controlledClock`. */
 export function answerOwnRoute(
-  core: Core,
+  engine: Engine,
   request: PlainRequest,
   controlledClock: SteerableClock | undefined,
 ): PlainReply | Promise<PlainReply> {
   const name = request.path.slice(OWN_PREFIX.length);
   const read = READERS.get(name);
   const control = CONTROLS.get(name);
-  if (read && (request.method === 'GET' || request.method === 'HEAD')) return read(core);
+  if (read && (request.method === 'GET' || request.method === 'HEAD')) return read(engine);
   if (control && !controlledClock) {
     return failure(404, 'not_found', `${request.path} exists only with --clock manual.`);
   }
-  if (control && request.method === 'POST') return control(core, request, controlledClock!);
+  if (control && request.method === 'POST') return control(engine, request, controlledClock!);
   if (read ?? control) return failure(405, 'method_not_allowed', `Use ${read ? 'GET' : 'POST'}.`);
   return failure(
     404,

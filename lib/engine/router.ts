@@ -5,28 +5,32 @@ export interface Match<Target> {
   vars: Readonly<Record<string, string>>;
 }
 
-interface Pattern<Target> {
-  method: string;
-  regExp: RegExp;
-  /** A digit for each segment, lower the more literal it is. */
-  rank: string;
-  target: Target;
+/** The routes that share their first segments. */
+class Branch<Target> {
+  readonly literals = new Map<string, Branch<Target>>();
+  /** Segments such as `{name}.json`, by the source of their pattern. */
+  readonly partials = new Map<string, { pattern: RegExp; branch: Branch<Target> }>();
+  variable: Branch<Target> | undefined;
+  /** The routes that end here, by method. */
+  readonly ends = new Map<string, { target: Target; names: string[] }>();
 }
 
+const VARIABLE = /\{([^{}]+)\}/;
 const NO_VARS = Object.freeze(Object.create(null) as Record<string, string>);
 
-/** Finds the target of a path. Where two routes match, the one with the earlier literal wins. */
+/**
+ * Finds the target of a path, at a cost that grows with the path and not with the routes. Where two
+ * routes match, the one with the earlier literal wins, and then the one that was given first.
+ */
 export class Router<Target> {
-  private readonly patterns: Pattern<Target>[];
+  private readonly root = new Branch<Target>();
 
-  constructor(routes: readonly { method: string; path: string; target: Target }[]) {
-    this.patterns = routes.map(({ method, path, target }) => {
-      const rank = path.split('/').map(rankOf).join('');
-      return { method, regExp: regExpOf(path), rank, target };
-    });
-    this.patterns.sort(
-      (left, right) => Number(left.rank > right.rank) - Number(left.rank < right.rank),
-    );
+  constructor(routes: Iterable<{ method: string; path: string; target: Target }>) {
+    for (const { method, path, target } of routes) {
+      const { ends } = path.split('/').reduce(branchFor<Target>, this.root);
+      const names = path.split(VARIABLE).filter((_, index) => index % 2);
+      if (!ends.has(method)) ends.set(method, { target, names });
+    }
   }
 
   match(method: string, path: string): Match<Target> | undefined {
@@ -34,29 +38,69 @@ export class Router<Target> {
     const text = isEncoded ? normalize(path) : path;
     if (text === undefined) return undefined;
 
-    for (const pattern of this.patterns) {
-      const found = pattern.method === method && pattern.regExp.exec(text);
-      if (!found) continue;
-      const { groups } = found;
-      if (isEncoded) for (const name in groups) groups[name] = decodeURIComponent(groups[name]!);
-      return { target: pattern.target, vars: groups ?? NO_VARS };
-    }
-    return method === 'HEAD' ? this.match('GET', path) : undefined;
+    const values: string[] = [];
+    const end = search(this.root, text, 0, method, values);
+    if (!end) return method === 'HEAD' ? this.match('GET', path) : undefined;
+    if (values.length === 0) return { target: end.target, vars: NO_VARS };
+
+    const vars = Object.create(null) as Record<string, string>;
+    end.names.forEach((name, index) => {
+      vars[name] = isEncoded ? decodeURIComponent(values[index]!) : values[index]!;
+    });
+    return { target: end.target, vars };
   }
 }
 
-function regExpOf(template: string): RegExp {
-  const pieces = template
-    .split(/\{(\w+)\}/)
-    .map((piece, index) =>
-      index % 2 ? `(?<${piece}>[^/]+)` : escapeRegExp(normalize(piece) ?? piece),
-    );
-  return new RegExp(`^${pieces.join('')}$`);
+function branchFor<Target>(parent: Branch<Target>, segment: string): Branch<Target> {
+  const pieces = segment.split(VARIABLE).map((piece) => normalize(piece) ?? piece);
+  if (pieces.length === 1) {
+    const [literal = ''] = pieces;
+    if (!parent.literals.has(literal)) parent.literals.set(literal, new Branch());
+    return parent.literals.get(literal)!;
+  }
+
+  const source = pieces
+    .map((piece, index) => (index % 2 ? '([^/]+)' : escapeRegExp(piece)))
+    .join('');
+  if (source === '([^/]+)') return (parent.variable ??= new Branch());
+  if (!parent.partials.has(source)) {
+    parent.partials.set(source, { pattern: new RegExp(`^${source}$`), branch: new Branch() });
+  }
+  return parent.partials.get(source)!.branch;
 }
 
-function rankOf(segment: string): number {
-  if (!segment.includes('{')) return 0;
-  return /^\{\w+\}$/.test(segment) ? 2 : 1;
+/** Follows the path from the segment at `start`, and leaves the variables' values in `values`. */
+function search<Target>(
+  branch: Branch<Target>,
+  path: string,
+  start: number,
+  method: string,
+  values: string[],
+): { target: Target; names: string[] } | undefined {
+  if (start > path.length) return branch.ends.get(method);
+  const slash = path.indexOf('/', start);
+  const segment = path.slice(start, slash === -1 ? undefined : slash);
+  const next = start + segment.length + 1;
+  const known = values.length;
+
+  const literal = branch.literals.get(segment);
+  let end = literal && search(literal, path, next, method, values);
+  if (end) return end;
+
+  for (const partial of branch.partials.values()) {
+    const found = partial.pattern.exec(segment);
+    if (!found) continue;
+    values.push(...found.slice(1));
+    end = search(partial.branch, path, next, method, values);
+    if (end) return end;
+    values.length = known;
+  }
+
+  if (!branch.variable || segment === '') return undefined;
+  values.push(segment);
+  end = search(branch.variable, path, next, method, values);
+  if (!end) values.length = known;
+  return end;
 }
 
 /** Decodes all but `/` and `%`, so that a slash stays in its segment. Undefined if malformed. */

@@ -48,16 +48,13 @@ export function createTotals(): Totals {
 export function statusOf(world: World): SimulatorStatus {
   const now = world.catchUp();
   const { totals, accessTokens } = world;
-  const { contents, scenario } = world.setup;
+  const { policy, scenario } = world.setup;
   const { quota, rate, concurrency } = totals.refusedBy;
-  const routes = world.targets.map(
-    ({ method, fullPath, requests }) => [`${method} ${fullPath}`, requests] as const,
-  );
-  const hasSessions = contents.provider.spec.auth?.type === 'session_login';
+  const routes = [...requestsByRoute(world)];
 
   return {
-    provider: contents.provider.metadata.name,
-    version: contents.provider.metadata.version,
+    provider: policy.name,
+    version: policy.version,
     routes: routes.map(([name]) => name),
     requests: totals.requests,
     time: new Date(now).toISOString(),
@@ -70,11 +67,23 @@ export function statusOf(world: World): SimulatorStatus {
       tokens_issued: accessTokens.issuedCount,
       dropped: totals.dropped,
       logged_out: totals.loggedOut,
-      open_sessions: hasSessions ? accessTokens.countValid() : 0,
+      open_sessions: policy.auth.hasSessions ? accessTokens.countValid() : 0,
       routes: Object.fromEntries(routes.filter(([, requests]) => requests > 0)),
     },
-    quotas: quotasOf(world).flatMap((meter) => quotaRows(meter, now, world.redact)),
+    quotas: quotasOf(world).flatMap((meter) => quotaRows(meter, now, policy.redact)),
   };
+}
+
+/** The declared routes in their order, and then those that requests have shown. */
+function requestsByRoute({ routing, policy }: World): Map<string, number> {
+  const counts = new Map(
+    routing.declared.map((route) => [`${route.method} ${routing.fullPathOf(route)}`, 0]),
+  );
+  for (const [{ method }, { fullPath, count }] of routing.requests) {
+    const name = `${method} ${fullPath}`;
+    counts.set(counts.has(name) ? name : policy.redact(name), count);
+  }
+  return counts;
 }
 
 export function quotasOf({ budget }: World): Meter[] {

@@ -1,15 +1,29 @@
-import type { LimitState } from './kinds/response-function';
-
-export const LIMIT_FIELDS: readonly (keyof LimitState)[] = [
+export const LIMIT_FIELDS = [
   'max',
   'used',
   'remaining',
   'reset',
   'resetEpoch',
-];
+  'resetFraction',
+  'resetEpochFraction',
+  'resetDuration',
+  'resetTime',
+  'resetDate',
+] as const;
 
-/** Reads a header value of the form `limit:<name>.<field>`. Any other value is plain text. */
-export function parseLimitReference(value: string): { limit: string; field: string } | undefined {
-  const match = /^limit:([^.]*)\.?(.*)$/.exec(value);
-  return match ? { limit: match[1]!, field: match[2]! } : undefined;
+export type LimitField = (typeof LIMIT_FIELDS)[number];
+
+export interface LimitReference {
+  limit: string;
+  field: string;
+}
+
+/** Cuts a header value into text and readings: `limit:<name>.<field>` alone, or in braces within text. */
+export function parseLimitHeader(value: string): (string | LimitReference)[] {
+  const pieces = value.startsWith('limit:') ? ['', value] : value.split(/\{(limit:[^}]*)\}/);
+  return pieces.flatMap<string | LimitReference>((piece, index) => {
+    if (index % 2 === 0) return piece === '' ? [] : [piece];
+    const [, limit = '', field = ''] = /^limit:([^.]*)\.?(.*)$/.exec(piece)!;
+    return [{ limit, field }];
+  });
 }

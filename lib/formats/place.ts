@@ -11,6 +11,8 @@ export interface Source {
   problems: Problem[];
   /** Paths whose value the schema rejected. Checks that rely on its shape keep quiet there. */
   malformed: FieldPath[];
+  /** For a document that was expanded from another: the field that the user wrote. */
+  asWritten?(path: FieldPath): FieldPath;
   locate?(path: FieldPath, part: 'key' | 'value'): { line: number; column: number };
 }
 
@@ -38,9 +40,10 @@ export class Place {
   report(message: string, part: 'key' | 'value' = 'value'): void {
     const { file, problems, malformed } = this.source;
     if (malformed.some((path) => startsWith(this.path, path))) return;
-    const field = this.path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
+    const written = this.source.asWritten?.(this.path) ?? this.path;
+    const field = written.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
     const prefix = field.length > 0 ? `${field.join('').replace(/^\./, '')}: ` : '';
-    problems.push({ file, ...this.source.locate?.(this.path, part), message: prefix + message });
+    problems.push({ file, ...this.source.locate?.(written, part), message: prefix + message });
   }
 
   /**
@@ -115,6 +118,6 @@ export class Place {
   }
 }
 
-function startsWith(path: FieldPath, prefix: FieldPath): boolean {
+export function startsWith(path: FieldPath, prefix: FieldPath): boolean {
   return prefix.length <= path.length && prefix.every((step, index) => step === path[index]);
 }

@@ -35,7 +35,10 @@ export interface ClientDocuments {
   templates: Located<JobTemplateDocument>[];
 }
 
-export function packageFromObjects(documents: ProviderDocuments): ProviderPackage {
+export function packageFromObjects(
+  documents: ProviderDocuments,
+  hasOtherRoutes = false,
+): ProviderPackage {
   const problems: Problem[] = [];
 
   function take<K extends Kind>(
@@ -62,7 +65,7 @@ export function packageFromObjects(documents: ProviderDocuments): ProviderPackag
     scenarios: scenarios.flatMap((one, index) => take(one, `scenarios[${index}]`, 'Scenario')),
     files: new FixtureFiles(undefined, documents.fixtures),
   };
-  return assemble({ ...client, ...server }, problems);
+  return assemble({ ...client, ...server, hasOtherRoutes }, problems);
 }
 
 /** A copy that the caller's later changes cannot reach. `response: fn` becomes its long form. */
@@ -105,6 +108,7 @@ export function assemble(
     simulation: Located<SimulationDocument> | undefined;
     scenarios: Located<ScenarioDocument>[];
     files: FixtureFiles;
+    hasOtherRoutes?: boolean;
   },
   problems: Problem[],
 ): ProviderPackage {
@@ -117,6 +121,7 @@ export function assemble(
     templates: parts.templates.map(({ value }) => value),
     scenarios: scenarios.map(({ value }) => value),
     files: parts.files,
+    hasOtherRoutes: parts.hasOtherRoutes,
   };
   checkSimulation(contents, simulation!.place);
   checkDistinctNames(scenarios);

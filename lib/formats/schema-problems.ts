@@ -26,8 +26,10 @@ const TEXT_FORMS: Record<string, string> = {
   name: 'lower-case letters, digits and hyphens, at most 63',
   identifier: 'letters, digits and underscores, not starting with a digit',
   path: 'a path that starts with "/", without spaces or a query',
+  quota: 'a count and a window, such as 5000/day or 900/15m',
   version: 'a semantic version, such as "1.0.0"',
-  scope: 'instance, provider, account, target, credential, endpoint or var:<name>',
+  scope:
+    'instance, provider, account, target, credential, endpoint, var:<name>, header:<name> or body:<field>',
   'time of day': 'a time of day, such as "07:30"',
   'header name': 'a token without spaces or colons',
   'header value': 'one line of Latin-1 text, as HTTP headers are',

@@ -1,12 +1,23 @@
+import type { RequestHandler } from 'msw';
+import type { FetchHandler } from '../backends/own/upstream';
+import { isRecord } from '../base/json/json';
 import type { Clock } from '../base/time/clock';
 import type { AuthPlugin } from '../engine/auth/scheme';
 import type { JournalEntry } from '../engine/verdict/exchange';
+import type { ShortForm } from '../formats/kinds/short-form';
+import type { Place } from '../formats/place';
 import type { ProviderDocuments } from '../formats/provider-package';
+import { parseHttpUrl } from '../formats/url-template';
 import type { ScenarioChoice } from './select-scenario';
 
 export interface SimulatorOptions {
-  /** A built-in provider's name, a package folder, or the documents as objects. */
-  provider: string | ProviderDocuments;
+  /**
+   * The short form; a built-in provider's name; the path of a package folder, or of an OpenAPI, HAR
+   * or short-form file; or the documents as objects. Optional beside `backend`.
+   */
+  provider?: string | ShortForm | ProviderDocuments;
+  /** What answers the requests that no declared route takes: a function, MSW handlers, or a server's URL. */
+  backend?: FetchHandler | readonly RequestHandler[] | string | URL;
   /** Folders of packages, searched for `provider` before the built-in ones. */
   providerPath?: string | readonly string[];
   /** A scenario's name, the path of its file, or `{ steps }`. Default: `default`. */
@@ -24,4 +35,71 @@ export interface SimulatorOptions {
   maxRequests?: number;
   /** Called with each request's journal entry, once it is answered. */
   onRequest?: (entry: JournalEntry) => void;
+}
+
+const OPTION_NAMES: (keyof SimulatorOptions)[] = [
+  'provider',
+  'backend',
+  'providerPath',
+  'scenario',
+  'seed',
+  'clock',
+  'baseUrl',
+  'inventory',
+  'authPlugins',
+  'maxRequests',
+  'onRequest',
+];
+
+export function checkOptions(options: SimulatorOptions, place: Place): void {
+  if (typeof options !== 'object' || options === null)
+    return place.report("pass options, as in { provider: 'example-sim' }");
+  for (const name of Object.keys(options)) place.refersTo(name, 'option', OPTION_NAMES);
+
+  const { provider, backend, seed, clock, baseUrl, maxRequests } = options;
+  const isHalfPackage =
+    isRecord(provider) &&
+    ('provider' in provider || 'kind' in provider) &&
+    !('simulation' in provider);
+  const isUsable =
+    provider === undefined
+      ? backend !== undefined
+      : typeof provider === 'string' || isRecord(provider);
+  if (!isUsable || isHalfPackage) {
+    place
+      .at('provider')
+      .report(
+        "must be a provider's name, a path, the short form such as { routes }, or { provider, simulation }",
+      );
+  }
+  if (backend !== undefined) checkBackend(backend, place.at('backend'));
+  if (seed !== undefined && !Number.isSafeInteger(seed))
+    place.at('seed').report('must be a whole number');
+  if (clock !== undefined && typeof clock?.now !== 'function') {
+    place.at('clock').report('must be a clock, such as the result of createFakeClock()');
+  }
+  if (baseUrl !== undefined && !parseHttpUrl(baseUrl)) {
+    place.at('baseUrl').report('must be a whole URL, such as https://api.example.test/v1');
+  }
+  if (maxRequests !== undefined && !(maxRequests >= 1))
+    place.at('maxRequests').report('must be 1 or more');
+}
+
+function checkBackend(backend: unknown, place: Place): void {
+  if (typeof backend === 'function') return;
+  if (Array.isArray(backend)) {
+    return place.each(backend, (handler, at) => {
+      if (!isRecord(handler) || !('info' in handler))
+        at.report('must be an MSW handler, such as the result of http.get()');
+    });
+  }
+  const text = isRecord(backend) ? backend.href : backend;
+  const url = typeof text === 'string' ? parseHttpUrl(text) : undefined;
+  if (url && url.username + url.password + url.search === '') return;
+  if (url) return place.report('a URL takes no credentials or query; the client sends those');
+  const hint =
+    isRecord(backend) && 'fetch' in backend ? '; pass its fetch, as in backend: app.fetch' : '';
+  place.report(
+    `must be a function from Request to Response, a list of MSW handlers, or a URL such as http://127.0.0.1:3000${hint}`,
+  );
 }

@@ -9,7 +9,7 @@ import { Place } from '../formats/place';
 import { type Problem, throwProblems } from '../formats/problems';
 import { type ProviderPackage, snapshot } from '../formats/provider-package';
 import { validate } from '../formats/schema-problems';
-import { readOne } from '../node/packages/package-folder';
+import type { Host } from './host';
 
 /** A scenario's name, the path of its YAML file, its steps, or its whole document. */
 export type ScenarioChoice = string | ScenarioSpec | ScenarioDocument;
@@ -25,12 +25,16 @@ export function scenarioNames({ scenarios }: ProviderPackage): string[] {
   ];
 }
 
-export function selectScenario(choice: ScenarioChoice, contents: ProviderPackage): Scenario {
+export function selectScenario(
+  choice: ScenarioChoice,
+  contents: ProviderPackage,
+  host: Host,
+): Scenario {
   if (typeof choice === 'string' && !/\.ya?ml$|[\\/]/i.test(choice)) return named(choice, contents);
 
   const problems: Problem[] = [];
   const { name, spec, place } =
-    typeof choice === 'string' ? fromFile(choice, problems) : inline(choice, problems);
+    typeof choice === 'string' ? fromFile(choice, problems, host) : inline(choice, problems);
   place.check(() => checkScenario(spec, place, contents));
   throwProblems(problems);
   return { name, steps: spec.steps ?? [] };
@@ -54,8 +58,8 @@ interface Unchecked {
   place: Place;
 }
 
-function fromFile(file: string, problems: Problem[]): Unchecked {
-  const document = readOne(file, 'Scenario', problems);
+function fromFile(file: string, problems: Problem[], host: Host): Unchecked {
+  const document = host.readScenario(file, problems);
   if (!document) throwProblems(problems);
   const { value, place } = document!;
   return { name: value.metadata.name, spec: value.spec, place: place.at('spec') };

@@ -1,107 +1,103 @@
 import { withBuiltInPlugins } from '../../providers/auth-plugins';
+import { fixtureBackend } from '../backends/fixtures/fixture-backend';
 import type { SetSpec } from '../backends/fixtures/inventory';
+import { mswUpstream } from '../backends/own/msw-upstream';
+import { ownBackend } from '../backends/own/own-backend';
+import { functionUpstream, type Upstream } from '../backends/own/upstream';
+import { urlUpstream } from '../backends/own/url-upstream';
 import { BOUNDS, formatCount } from '../base/bounds';
-import { withoutTrailingSlash } from '../base/http/path-template';
-import { isRecord } from '../base/json/json';
-import { type Clock, systemClock } from '../base/time/clock';
-import type { AuthPlugin } from '../engine/auth/scheme';
+import { systemClock } from '../base/time/clock';
+import type { Setup } from '../engine/policy';
 import { resizesOf } from '../engine/scenario/timeline';
 import { checkInventorySize } from '../formats/checks/inventory';
 import { Place } from '../formats/place';
 import { type Problem, throwProblems } from '../formats/problems';
 import { packageFromObjects, type ProviderPackage } from '../formats/provider-package';
-import { defaultTokenEndpoint, parseHttpUrl, renderWithParams } from '../formats/url-template';
-import { openProvider } from '../node/packages/catalog';
-import type { SimulatorOptions } from './options';
+import { packageFromShortForm } from '../formats/short-form/expand';
+import { addressOf } from './address';
+import { compilePolicy } from './compile-policy';
+import type { Host } from './host';
+import { checkOptions, type SimulatorOptions } from './options';
+import { createRedaction } from './redaction';
 import { type Scenario, selectScenario } from './select-scenario';
 
 const DEFAULT_SEED = 42;
-const OPTION_NAMES: (keyof SimulatorOptions)[] = [
-  'provider',
-  'providerPath',
-  'scenario',
-  'seed',
-  'clock',
-  'baseUrl',
-  'inventory',
-  'authPlugins',
-  'maxRequests',
-  'onRequest',
-];
-
-/** Where the simulator answers in process. */
-export interface Address {
-  origin: string;
-  /** The base path, without a trailing slash. */
-  prefix: string;
-  /** Without a `basePath`, routes are both under the provider's base URL and at the root. */
-  answersAtRoot: boolean;
-  /** A token endpoint that the provider puts on another origin than `origin`. */
-  foreignTokenUrl: string | undefined;
-  /** Where a client of this simulator should get its tokens. */
-  tokenUrl: string | undefined;
-}
-
-/** The options, checked and with their defaults. A reset changes none of this. */
-export interface Setup extends Pick<SimulatorOptions, 'onRequest'> {
-  contents: ProviderPackage;
-  scenario: Scenario;
-  seed: number;
-  clock: Clock;
-  address: Address;
-  sets: SetSpec[];
-  authPlugins: AuthPlugin[];
-  maxRequests: number;
-}
-
-export function resolveSetup(options: SimulatorOptions): Setup {
+/** Checks the options, gives them their defaults, and compiles the provider. */
+export function resolveSetup(
+  options: SimulatorOptions,
+  host: Host,
+): Setup & { contents: ProviderPackage } {
   const problems: Problem[] = [];
   const place = Place.ofObject('createSimulator', problems);
   checkOptions(options, place);
   throwProblems(problems);
 
-  const { provider, providerPath = [] } = options;
-  const contents =
-    typeof provider === 'string'
-      ? openProvider(provider, [providerPath].flat())
-      : packageFromObjects(provider);
-  const scenario = selectScenario(options.scenario ?? 'default', contents);
+  const contents = packageOf(options, host);
+  const scenario = selectScenario(options.scenario ?? 'default', contents, host);
   const sets = setsOf(contents, options.inventory ?? {}, scenario, place.at('inventory'));
   throwProblems(problems);
 
+  const seed = options.seed ?? contents.simulation.spec.inventory?.seed ?? DEFAULT_SEED;
+  const upstream =
+    options.backend === undefined ? undefined : upstreamOf(options.backend, contents, host);
+  const address = addressOf(contents, options.baseUrl, upstream?.baseUrl);
+  const redact = createRedaction(contents.simulation.spec.auth);
+  const backends = [fixtureBackend(contents, sets, { seed, origin: address.origin })];
+  if (upstream) backends.push(ownBackend(upstream, address, redact));
+
   return {
     contents,
+    policy: {
+      ...compilePolicy(contents, withBuiltInPlugins(options.authPlugins)),
+      address,
+      backends,
+      redact,
+    },
     scenario,
-    sets,
-    seed: options.seed ?? contents.simulation.spec.inventory?.seed ?? DEFAULT_SEED,
+    seed,
     clock: options.clock ?? systemClock,
-    address: addressOf(contents, options.baseUrl),
-    authPlugins: withBuiltInPlugins(options.authPlugins),
     maxRequests: options.maxRequests ?? Infinity,
     onRequest: options.onRequest,
   };
 }
 
-function checkOptions(options: SimulatorOptions, place: Place): void {
-  if (!isRecord(options)) return place.report("pass options, as in { provider: 'example-sim' }");
-  for (const name of Object.keys(options)) place.refersTo(name, 'option', OPTION_NAMES);
+function packageOf(
+  { provider = {}, providerPath = [], backend }: SimulatorOptions,
+  host: Host,
+): ProviderPackage {
+  const hasOtherRoutes = backend !== undefined;
+  if (typeof provider === 'string') {
+    const opened = host.openProvider(provider, {
+      providerPath: [providerPath].flat(),
+      hasOtherRoutes,
+    });
+    return hasOtherRoutes ? { ...opened, hasOtherRoutes } : opened;
+  }
+  if ('simulation' in provider) return packageFromObjects(provider, hasOtherRoutes);
+  return packageFromShortForm(
+    { value: provider, place: Place.ofObject('provider', []) },
+    undefined,
+    hasOtherRoutes,
+  );
+}
 
-  const { provider, seed, clock, baseUrl, maxRequests } = options;
-  if (typeof provider !== 'string' && !(isRecord(provider) && 'simulation' in provider)) {
-    place
-      .at('provider')
-      .report("must be a provider's name, a package folder, or { provider, simulation }");
+/** `baseUrl` is where the simulator answers, unless the provider or the options say otherwise. */
+function upstreamOf(
+  backend: NonNullable<SimulatorOptions['backend']>,
+  { provider }: ProviderPackage,
+  host: Host,
+): Upstream & { baseUrl?: string } {
+  if (typeof backend === 'function') return functionUpstream(backend);
+  if (typeof backend !== 'string' && 'length' in backend) {
+    const upstream = mswUpstream(backend, host.loadMsw());
+    return { ...upstream, baseUrl: upstream.origin };
   }
-  if (seed !== undefined && !Number.isSafeInteger(seed))
-    place.at('seed').report('must be a whole number');
-  if (clock !== undefined && typeof clock?.now !== 'function') {
-    place.at('clock').report('must be a clock, such as the result of createFakeClock()');
-  }
-  if (baseUrl !== undefined && !parseHttpUrl(baseUrl)) {
-    place.at('baseUrl').report('must be a whole URL, such as https://api.example.test/v1');
-  }
-  if (maxRequests !== undefined && !(maxRequests >= 1))
-    place.at('maxRequests').report('must be 1 or more');
+  // Not the server's own origin, so that a client which goes past the simulator fails at once.
+  const url = new URL(backend);
+  return {
+    ...urlUpstream(url, host.fetch),
+    baseUrl: `http://${provider.metadata.name}.test${url.pathname}`,
+  };
 }
 
 function setsOf(
@@ -133,32 +129,4 @@ function setsOf(
     place,
   );
   return sets;
-}
-
-function addressOf(
-  { provider, simulation }: ProviderPackage,
-  baseUrl: string | undefined,
-): Address {
-  const { baseURL = '', auth } = provider.spec;
-  const declared = parseHttpUrl(renderWithParams(baseURL));
-  const basePath = simulation.spec.basePath ?? declared?.pathname ?? '/';
-  const url = new URL(
-    baseUrl ?? (declared?.origin ?? `http://${provider.metadata.name}.test`) + basePath,
-  );
-  const { origin } = url;
-  const prefix = withoutTrailingSlash(url.pathname);
-  const answersAtRoot = prefix !== '' && (baseUrl ?? simulation.spec.basePath) === undefined;
-  const base = { origin, prefix, answersAtRoot };
-
-  const token =
-    auth?.oauth2ClientCredentials && defaultTokenEndpoint(auth.oauth2ClientCredentials.tokenURL);
-  if (!token) return { ...base, tokenUrl: undefined, foreignTokenUrl: undefined };
-  const foreignTokenUrl =
-    token.origin && token.origin !== origin ? token.origin + token.path : undefined;
-  const movesWithBase = token.origin === declared?.origin;
-  return {
-    ...base,
-    foreignTokenUrl,
-    tokenUrl: (!movesWithBase && foreignTokenUrl) || origin + token.path,
-  };
 }

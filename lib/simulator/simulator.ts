@@ -1,7 +1,10 @@
 import type { RequestHandler } from 'msw';
+import { TapyrSimError } from '../base/errors';
+import { suggest } from '../base/text/suggest';
 import { createFetch, type Fetch } from '../doors/fetch';
 import { createHandlers } from '../doors/msw';
-import { Core } from '../engine/core';
+import type { Resource } from '../engine/backend';
+import { type Engine } from '../engine/engine';
 import type { SimulatorStatus } from '../engine/status';
 import type { JournalEntry } from '../engine/verdict/exchange';
 import {
@@ -10,9 +13,7 @@ import {
   type FindingFilter,
   FindingsError,
 } from '../engine/verdict/finding';
-import { listen, type ListenOptions, type SimulatorServer } from '../node/server/server';
-import type { SimulatorOptions } from './options';
-import { resolveSetup } from './setup';
+import type { Host, ListenOptions, SimulatorServer } from './host';
 
 /** One simulated API. Its three doors lead to the same state. */
 export interface Simulator {
@@ -26,6 +27,8 @@ export interface Simulator {
   readonly fetch: Fetch;
   /** Serves the API over node:http. */
   readonly listen: (options?: ListenOptions) => Promise<SimulatorServer>;
+  /** The list at a path such as `/orders`, to read and change as another user of the API would. */
+  readonly resource: (path: string) => Resource;
   /** What `GET /_sim/status` answers. */
   readonly status: () => SimulatorStatus;
   /** As new, with the scenario starting now. */
@@ -40,41 +43,53 @@ export interface Simulator {
   readonly report: () => string;
 }
 
-/**
- * Compiles a provider package into a simulator. Bad documents throw, with every problem listed.
- *
- * @example
- * ```ts
- * const sim = createSimulator({ provider: 'meraki-dashboard', clock: createFakeClock() });
- * await sim.fetch(`${sim.baseUrl}/organizations`, {
- *   headers: { authorization: 'Bearer sim-api-key' },
- * });
- * ```
- */
-export function createSimulator(options: SimulatorOptions): Simulator {
-  return withDoors(new Core(resolveSetup(options)));
-}
-
-export function withDoors(core: Core): Simulator {
-  const { origin, prefix, tokenUrl } = core.setup.address;
+export function withDoors(engine: Engine, host: Host): Simulator {
+  const { origin, prefix, tokenUrl } = engine.setup.policy.address;
   let handlers: RequestHandler[] | undefined;
 
   const simulator: Omit<Simulator, 'handlers'> = {
     baseUrl: origin + prefix,
     tokenUrl,
-    fetch: createFetch(core),
-    listen: (options = {}) => listen(core, options),
-    status: () => core.status(),
-    reset: () => core.reset(),
-    journal: () => core.journal(),
-    findings: () => core.findings(),
-    report: () => core.report(),
+    fetch: createFetch(engine),
+    listen: (options = {}) => host.listen(engine, options),
+    resource: (path) => resourceAt(engine, path),
+    status: () => engine.status(),
+    reset: () => engine.reset(),
+    journal: () => engine.journal(),
+    findings: () => engine.findings(),
+    report: () => engine.report(),
     assertNoFindings(filter = {}) {
-      const findings = filterFindings(core.findings(), filter);
+      const findings = filterFindings(engine.findings(), filter);
       if (findings.length > 0) throw new FindingsError(findings);
     },
   };
   // Not enumerable, so that printing or spreading a simulator does not load msw.
-  const get = (): RequestHandler[] => (handlers ??= createHandlers(core));
+  const get = (): RequestHandler[] => (handlers ??= createHandlers(engine, host.loadMsw()));
   return Object.defineProperty(simulator, 'handlers', { get }) as Simulator;
+}
+
+/** It looks its list up at each call, so that it outlives a reset. */
+function resourceAt(engine: Engine, path: string): Resource {
+  function current(): Resource {
+    const list = path.includes('{') ? undefined : engine.world.listAt(path);
+    if (list) return list.resource;
+    const paths = engine.world.routing.declared
+      .map((route) => route.path)
+      .filter((one) => !one.endsWith('}'));
+    const hint = path.includes('{')
+      ? "(write the parent's key in place of the variable)"
+      : suggest(path, new Set(paths).values());
+    throw new TapyrSimError(
+      paths.includes(path) && !path.includes('{')
+        ? `${path} is a route, and no resource; declare it under "resources"`
+        : `there is no resource at "${path}" ${hint}`,
+    );
+  }
+  current();
+  return {
+    items: () => current().items(),
+    add: (fields) => current().add(fields),
+    update: (key, fields) => current().update(key, fields),
+    remove: (key) => current().remove(key),
+  };
 }

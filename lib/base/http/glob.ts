@@ -44,3 +44,9 @@ function matchWildcards(
   }
   return pattern.slice(inPattern).every((rest) => rest === wildcard);
 }
+
+/** The route of a GraphQL operation, such as `/graphql#Orders`, also matches by its path alone. */
+export function compileRouteGlobs(globs: readonly string[]): PathFilter {
+  const matches = compileGlobs(globs);
+  return (route) => matches(route) || (route.includes('#') && matches(route.split('#')[0]!));
+}

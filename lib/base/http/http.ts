@@ -1,4 +1,6 @@
+import { splitPath, valueAt } from '../json/field-path';
 import { isRecord, stringifyJson, tryParseJson } from '../json/json';
+import { bytesOf } from './bytes';
 
 /** A request as the simulator sees it, whichever door it came through. */
 export interface PlainRequest {
@@ -66,7 +68,7 @@ export function bodyParameters(request: PlainRequest): URLSearchParams {
   return parameters;
 }
 
-function firstValues(parameters: URLSearchParams): Record<string, string> {
+export function firstValues(parameters: URLSearchParams): Record<string, string> {
   const values = Object.create(null) as Record<string, string>;
   for (const [name, value] of parameters) values[name] ??= value;
   return values;
@@ -79,7 +81,7 @@ export function parseCookies(header = ''): Map<string, string> {
 }
 
 export function basicAuthorization(username: string, password: string): string {
-  return `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+  return `Basic ${btoa(String.fromCharCode(...bytesOf(`${username}:${password}`)))}`;
 }
 
 const HTTP_DATE = /^[A-Z][a-z]{2,8}, \d{2}[ -][A-Z][a-z]{2}[ -]\d{2,4} \d{2}:\d{2}:\d{2} GMT$/;
@@ -96,4 +98,11 @@ export function parseRetryAfter(value: string | undefined, now: number): number 
 /** A reset header holds seconds to wait or a Unix time, and no wait is a billion seconds long. */
 export function isEpochSeconds(reset: number): boolean {
   return reset >= 1e9;
+}
+
+/** A field of a JSON or form body, by its name or else by a dotted path, as text. */
+export function bodyField(request: PlainRequest, name: string): string | undefined {
+  const body = parseBody(request);
+  const value = valueAt(body, [name]) ?? valueAt(body, splitPath(name)) ?? undefined;
+  return value === undefined || typeof value === 'string' ? value : stringifyJson(value);
 }

@@ -10,7 +10,7 @@ export interface JsonBuilder {
 }
 
 /** Objects without a prototype, and a BigInt for an integer that a number cannot hold. */
-const PLAIN: JsonBuilder = {
+export const PLAIN: JsonBuilder = {
   number(digits) {
     const value = Number(digits);
     return Number.isSafeInteger(value) || !/^-?\d+$/.test(digits) ? value : BigInt(digits);
@@ -98,7 +98,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 /** Copies a value with every string in it rewritten. */
-export function mapStrings(value: unknown, rewrite: (text: string) => string): unknown {
+export function mapStrings(value: unknown, rewrite: (text: string) => unknown): unknown {
   if (typeof value === 'string') return rewrite(value);
   if (Array.isArray(value)) return value.map((element) => mapStrings(element, rewrite));
   return isRecord(value) ? mapValues(value, (member) => mapStrings(member, rewrite)) : value;

@@ -47,7 +47,7 @@ export function splitJson(container: string): string[] {
   return parts;
 }
 
-function membersOf(json: string | undefined): Map<string, string> {
+export function membersOf(json: string | undefined): Map<string, string> {
   const members = new Map<string, string>();
   if (!json?.startsWith('{')) return members;
   for (const member of splitJson(json)) {
@@ -67,6 +67,33 @@ export function setRawJson(json: string, path: readonly string[], value: string)
   if (key === undefined) return value;
   const members = membersOf(json);
   members.set(key, setRawJson(members.get(key) ?? '{}', rest, value));
+  return objectOf(members);
+}
+
+export function objectOf(members: ReadonlyMap<string, string>): string {
   const written = Array.from(members, ([name, raw]) => `${JSON.stringify(name)}:${raw}`);
   return `{${written.join(',')}}`;
+}
+
+export function deleteRawJson(json: string, [key, ...rest]: readonly string[]): string {
+  const members = membersOf(json);
+  const inner = members.get(key!);
+  if (inner === undefined) return json;
+  if (rest.length === 0) members.delete(key!);
+  else members.set(key!, deleteRawJson(inner, rest));
+  return objectOf(members);
+}
+
+/** A string's text, or the digits of a number. */
+export function rawText(raw: string): string {
+  return raw.startsWith('"') ? (JSON.parse(raw) as string) : raw;
+}
+
+/** Sets the members of `patch` in `json`, and does the same inside the objects that both have. */
+export function mergeJson(json: string, patch: string): string {
+  if (!json.startsWith('{') || !patch.startsWith('{')) return patch;
+  const members = membersOf(json);
+  for (const [name, value] of membersOf(patch))
+    members.set(name, mergeJson(members.get(name) ?? '', value));
+  return objectOf(members);
 }

@@ -62,6 +62,8 @@ export interface SteerableClock extends Clock {
   advance(duration: Duration): Promise<void>;
   /** Keeps time still until real work is done. */
   hold<T>(work: Promise<T>): Promise<T>;
+  /** Like `hold`, but the timers that the work sets for itself do fire. */
+  waitFor<Result>(start: () => Result): Result;
   /** Names a wait that has no timer, for the error of a stuck run. Returns the way to withdraw it. */
   noteWait(description: string): () => void;
   /** Ends the runs in progress, even if their jobs catch every error. */
@@ -71,4 +73,9 @@ export interface SteerableClock extends Clock {
 /** Asks what the clock can do, since `instanceof` fails between the ESM and the CommonJS build. */
 export function isSteerable(clock: Clock): clock is SteerableClock {
   return 'noteWait' in clock;
+}
+
+/** Runs a user's backend, and keeps a fake clock from moving on while that is at work. */
+export function waitForBackend<Result>(clock: Clock, start: () => Result): Result {
+  return isSteerable(clock) ? clock.waitFor(start) : start();
 }

@@ -13,6 +13,7 @@ const node = globalThis.process as Partial<NodeJS.Process> | undefined;
 const nodeTimers = node?.getBuiltinModule?.('timers');
 const setImmediate = nodeTimers?.setImmediate;
 const setTimeout = unfaked((nodeTimers ?? globalThis).setTimeout);
+const clearTimeout = unfaked((nodeTimers ?? globalThis).clearTimeout);
 const uptime = nodeTimers && node?.uptime?.bind(node);
 // eslint-disable-next-line @typescript-eslint/unbound-method
 const sinceLoadMs = unfaked(performance.now).bind(performance);
@@ -39,4 +40,16 @@ export function realPause(milliseconds: number): Promise<void> {
 
 export function realElapsedMs(): number {
   return uptime ? uptime() * 1000 : sinceLoadMs();
+}
+
+/** Resolves when the work is over, however it ends, or else after this much real time. */
+export function withinRealTime(work: Promise<unknown>, milliseconds: number): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, milliseconds);
+    const end = (): void => {
+      clearTimeout(timer);
+      resolve();
+    };
+    work.then(end, end);
+  });
 }

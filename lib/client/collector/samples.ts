@@ -1,5 +1,5 @@
 import { TapyrSimError } from '../../base/errors';
-import { compareText } from '../../base/text/order';
+import { compareText } from '../../node/text-order';
 import type { Bindings } from '../expressions/expression';
 import { asNumber, describeType } from '../expressions/values';
 import type { CompiledMetric } from './config/compile';

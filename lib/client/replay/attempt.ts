@@ -59,7 +59,7 @@ async function exchange(
   return {
     status: response.status,
     headers: Object.fromEntries(received),
-    body: read?.bytes,
+    body: read ? Buffer.from(read.bytes) : undefined,
     truncated: read?.truncated ?? false,
   };
 }

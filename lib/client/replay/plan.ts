@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { compareText } from '../../base/text/order';
 import type { Identity } from '../../formats/kinds/identities';
+import { compareText } from '../../node/text-order';
 import type { OutboundRequest } from './response';
 
 /** The most variants that a plan holds, unless another cap is given. */

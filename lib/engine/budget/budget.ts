@@ -1,5 +1,4 @@
 import type { Limit } from '../../formats/kinds/limits';
-import { ConcurrencyCounter } from './concurrency-counter';
 import type { Counter } from './counter';
 import { type Drain, ExternalUse } from './external-use';
 import { Meter } from './meter';
@@ -22,7 +21,7 @@ export interface Claim {
   waitMs: number;
 }
 
-interface Rule {
+interface Charge {
   meter: Meter;
   scopeOf: ScopeOf;
   cost: number;
@@ -31,7 +30,7 @@ interface Rule {
 /** A provider's limits. The simulator refuses what they do not allow, and the collector waits. */
 export class Budget {
   readonly meters = new Map<string, Meter>();
-  private readonly rules = new WeakMap<Endpoint, Rule[]>();
+  private readonly charges = new WeakMap<Endpoint, Charge[]>();
 
   constructor(limits: readonly Limit[], drainsOf: (limit: string) => Drain[] = () => []) {
     for (const limit of limits) {
@@ -42,9 +41,10 @@ export class Budget {
   /** Asks every limit that applies, and spends nothing. */
   claim(endpoint: Endpoint, requester: Requester, now: number): Claim[] {
     const claims: Claim[] = [];
-    for (const { meter, scopeOf, cost } of this.rulesFor(endpoint)) {
+    for (const { meter, scopeOf, cost: fixedCost } of this.chargesFor(endpoint)) {
       const scope = scopeOf(requester);
       if (scope === undefined) continue;
+      const cost = requester.costOf?.(meter.limit) ?? fixedCost;
       const counter = meter.counterFor(scope, now);
       claims.push({ meter, scope, counter, cost, waitMs: counter.waitMs(now, cost) });
     }
@@ -59,19 +59,19 @@ export class Budget {
       : (meter.counters.get(scope) ?? meter.createCounter(now));
   }
 
-  private rulesFor(endpoint: Endpoint): Rule[] {
-    let rules = this.rules.get(endpoint);
-    if (!rules) {
-      rules = [...this.meters.values()]
+  private chargesFor(endpoint: Endpoint): Charge[] {
+    let charges = this.charges.get(endpoint);
+    if (!charges) {
+      charges = [...this.meters.values()]
         .filter(({ limit }) => appliesTo(limit, endpoint))
         .map((meter) => ({
           meter,
           scopeOf: compileScope(meter.limit, endpoint),
           cost: costOf(meter.limit, endpoint),
         }));
-      this.rules.set(endpoint, rules);
+      this.charges.set(endpoint, charges);
     }
-    return rules;
+    return charges;
   }
 }
 
@@ -88,8 +88,6 @@ export function spend(claims: readonly Claim[], now: number): void {
 
 /** Takes the request's concurrency slots, and returns the way to free them. */
 export function holdSlots(claims: readonly Claim[], expectedEnd: number): () => void {
-  const releases = claims.flatMap(({ counter }) =>
-    counter instanceof ConcurrencyCounter ? [counter.hold(expectedEnd)] : [],
-  );
+  const releases = claims.flatMap(({ counter }) => counter.hold?.(expectedEnd) ?? []);
   return () => releases.splice(0).forEach((release) => release());
 }

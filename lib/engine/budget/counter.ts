@@ -21,6 +21,10 @@ export interface Counter {
   read(now: number): Reading;
   /** Whether a new counter would behave the same, so that this one can be forgotten. */
   isIdle(now: number): boolean;
+  /** Takes a slot of a concurrency limit, and returns the way to free it. */
+  hold?(expectedEnd: number): () => void;
+  /** Called when the capacity has changed. */
+  followCapacity?(now: number): void;
 }
 
 export function reading(max: number, used: number, resetAt: number): Reading {

@@ -7,9 +7,11 @@ import type { Capacity, Counter } from './counter';
 import { ExternalUse } from './external-use';
 import { RateCounter } from './rate-counter';
 import { RollingCounter } from './rolling-counter';
+import { SpentCounter } from './spent-counter';
 import { calendarRule, firstRequestRule, WindowCounter } from './window-counter';
 
 const FEWEST_BEFORE_SWEEP = 256;
+const OTHERS_HOLD_SLOTS_MS = 250;
 
 export function capacityOf(limit: Limit, override: LimitOverride = {}): Capacity {
   if (limit.kind !== 'rate') {
@@ -49,9 +51,17 @@ export class Meter {
   /** What was spent until `now` stays spent. */
   resize(capacity: Capacity, now: number): void {
     Object.assign(this.capacity, capacity);
-    for (const counter of this.counters.values()) {
-      if (counter instanceof RateCounter) counter.followCapacity(now);
+    for (const counter of this.counters.values()) counter.followCapacity?.(now);
+  }
+
+  /** Leaves nothing in a scope, until the limit's own reset or for `resetInMs`. */
+  exhaust(scope: string, now: number, resetInMs: number | undefined): void {
+    const counter = this.counterFor(scope, now);
+    if (resetInMs === undefined && this.limit.kind !== 'concurrency') {
+      return counter.spend(now, counter.read(now).remaining);
     }
+    const inner = counter instanceof SpentCounter ? counter.inner : counter;
+    this.counters.set(scope, new SpentCounter(inner, now + (resetInMs ?? OTHERS_HOLD_SLOTS_MS)));
   }
 
   private forgetIdle(now: number): void {

@@ -1,4 +1,7 @@
-import { compileGlobs } from '../../base/http/glob';
+import { compileRouteGlobs } from '../../base/http/glob';
+import { bodyField, type PlainRequest } from '../../base/http/http';
+import { looksSecret } from '../../base/secrets/secret-names';
+import { fingerprint } from '../../base/seeds/hash';
 import type { RequestSelector, Limit } from '../../formats/kinds/limits';
 
 /** What is known of a request before it is made: its method and its templated path. */
@@ -16,14 +19,20 @@ export interface Requester {
   target: string;
   credential: string;
   vars: Readonly<Record<string, string>>;
+  /** A limit that is scoped by a header or by the body needs it. */
+  request?: PlainRequest;
+  /** The cost of this request, for a limit that works it out from the request. */
+  costOf?(limit: Limit): number | undefined;
 }
 
 /** The name of the counter that a request falls under, or undefined if the limit passes it by. */
 export type ScopeOf = (requester: Requester) => string | undefined;
 
+const LONGEST_SHOWN = 100;
+
 function selects({ methods, endpoints }: RequestSelector, { method, path }: Endpoint): boolean {
   if (methods?.length && !(methods as string[]).includes(method)) return false;
-  return !endpoints?.length || compileGlobs(endpoints)(path);
+  return !endpoints?.length || compileRouteGlobs(endpoints)(path);
 }
 
 export function appliesTo({ appliesTo = {} }: Limit, endpoint: Endpoint): boolean {
@@ -39,7 +48,7 @@ export function compileScope(limit: Limit, endpoint: Endpoint): ScopeOf {
   const required = [limit.appliesTo?.requestsWithVar ?? []].flat();
   const parts = (limit.scope?.by ?? []).filter((part) => part !== 'instance');
   const readers = parts.map((part, index) => ({
-    label: `${index > 0 ? ',' : ''}${part.replace('var:', '')}=`,
+    label: `${index > 0 ? ',' : ''}${part.replace(/^\w+:/, '')}=`,
     read: readerOf(part, endpoint),
   }));
 
@@ -60,11 +69,21 @@ function readerOf(part: string, endpoint: Endpoint): ScopeOf {
     const name = `${endpoint.method} ${endpoint.path}`;
     return () => name;
   }
-  if (!part.startsWith('var:'))
-    return (requester) => requester[part as Exclude<keyof Requester, 'vars'>];
+  const [, source, name = ''] = /^(\w+):(.*)$/.exec(part) ?? [];
+  if (source === undefined)
+    return (requester) => requester[part as 'provider' | 'account' | 'target' | 'credential'];
+  if (source === 'var') return ({ vars }) => (Object.hasOwn(vars, name) ? vars[name] : undefined);
 
-  const variable = part.slice('var:'.length);
-  return ({ vars }) => (Object.hasOwn(vars, variable) ? vars[variable] : undefined);
+  const isSecret = looksSecret(name);
+  return ({ request }) => {
+    const value =
+      request &&
+      (source === 'body' ? bodyField(request, name) : request.headers[name.toLowerCase()]);
+    // The name of a scope is shown in the status, and kept for as long as its counter.
+    return value !== undefined && (isSecret || value.length > LONGEST_SHOWN)
+      ? fingerprint(value)
+      : value;
+  };
 }
 
 /** So that a comma in a value cannot make two scopes look alike. */

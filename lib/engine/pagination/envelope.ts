@@ -1,30 +1,46 @@
-import { setRawJson } from '../../base/json/raw-json';
+import { splitPath } from '../../base/json/field-path';
+import { deleteRawJson, setRawJson } from '../../base/json/raw-json';
 
 /** No valid JSON holds a bare NUL, so it can mark the holes. */
 const HOLE = '\0';
 
 /** A JSON document with holes, to be filled for each page without parsing it again. */
 export class Envelope {
-  /** Text at the even places, and the number of a hole at the odd ones. */
-  private readonly parts: string[];
+  /** Text at the even places, and the number of a hole at the odd ones; by which holes are left out. */
+  private readonly layouts = new Map<string, string[]>();
 
   /** Each path is dotted. The empty path is the whole document. */
-  constructor(json: string, paths: readonly string[]) {
-    const marked = paths.reduce(
-      (document, path, hole) => setRawJson(document, splitPath(path), HOLE + hole + HOLE),
-      json,
-    );
-    this.parts = marked.split(HOLE);
-  }
+  constructor(
+    private readonly json: string,
+    private readonly paths: readonly string[],
+  ) {}
 
-  /** Takes the JSON for each hole, in the order of the paths. */
-  fill(values: readonly string[]): string {
+  /** Takes the JSON for each hole, in the order of the paths. Undefined leaves the field out. */
+  fill(values: readonly (string | undefined)[]): string {
     let json = '';
-    this.parts.forEach((part, index) => (json += index % 2 ? values[Number(part)] : part));
+    this.layoutFor(values).forEach(
+      (part, index) => (json += index % 2 ? values[Number(part)] : part),
+    );
     return json;
   }
-}
 
-export function splitPath(path: string): string[] {
-  return path === '' ? [] : path.split('.');
+  private layoutFor(values: readonly (string | undefined)[]): string[] {
+    const absent = values.includes(undefined)
+      ? values.map((value) => value === undefined).join()
+      : '';
+    let layout = this.layouts.get(absent);
+    if (!layout) {
+      const marked = this.paths
+        .map(splitPath)
+        .reduce(
+          (json, path, hole) =>
+            values[hole] === undefined
+              ? deleteRawJson(json, path)
+              : setRawJson(json, path, HOLE + hole + HOLE),
+          this.json,
+        );
+      this.layouts.set(absent, (layout = marked.split(HOLE)));
+    }
+    return layout;
+  }
 }

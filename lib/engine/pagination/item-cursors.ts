@@ -1,12 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { TapyrSimError } from '../../base/errors';
-import { getRawJson } from '../../base/json/raw-json';
-
-/** A list whose entries are JSON texts. It may render them only when they are asked for. */
-export interface JsonList {
-  readonly length: number;
-  slice(start: number, end: number): string[];
-}
+import { getRawJson, rawText } from '../../base/json/raw-json';
+import type { JsonList } from './json-list';
 
 const REMEMBERED_CURSORS = 1024;
 const SCAN_STEP = 1000;
@@ -45,6 +40,6 @@ export class ItemCursors {
         `an item has no "${this.field.join('.')}", which paging.cursorField names`,
       );
     }
-    return raw.startsWith('"') ? (JSON.parse(raw) as string) : raw;
+    return rawText(raw);
   }
 }

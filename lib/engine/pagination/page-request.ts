@@ -1,4 +1,7 @@
 import { bodyParameters, type PlainRequest } from '../../base/http/http';
+import { splitPath } from '../../base/json/field-path';
+import { tryParseJson } from '../../base/json/json';
+import { deleteRawJson, getRawJson, rawText } from '../../base/json/raw-json';
 import { decodeCursor } from './opaque-cursor';
 import type { PageStyle } from './style';
 
@@ -8,8 +11,10 @@ export const COMMA_PARAM = '_sort';
 /** The page that a client asks for. */
 export interface PageRequest {
   size: number;
-  /** An offset in the list, or the id of an item. */
+  /** An offset in the list, a rank from an opaque cursor, or the id of an item. */
   position: number | string;
+  /** False for the first page, where the client names no position. */
+  hasPosition: boolean;
   /** The page ends at the position, in place of starting there. */
   backwards: boolean;
   /** The request's other parameters, which tell one list of a route from another. */
@@ -28,7 +33,7 @@ export function readPageRequest(
   style: PageStyle,
   request: PlainRequest,
 ): PageRequest | BadPageRequest {
-  const parameters = style.inBody ? bodyThenQuery(request) : request.query;
+  const parameters = style.inBody ? bodyThenQuery(style, request) : request.query;
   const valueOf = (name: string | undefined): string | undefined =>
     (name === undefined ? undefined : parameters.get(name)) || undefined;
 
@@ -49,7 +54,13 @@ export function readPageRequest(
   const text = before ?? after;
   const position = text ? readPosition(style, text, size) : 0;
   if (position === undefined) return badPosition(style, backwards);
-  return { size, position, backwards, filters: filtersOf(style, parameters) };
+  return {
+    size,
+    position,
+    hasPosition: Boolean(text),
+    backwards,
+    filters: filtersOf(style, parameters),
+  };
 }
 
 export function badPosition(style: PageStyle, backwards: boolean): BadPageRequest {
@@ -61,10 +72,6 @@ export function badPosition(style: PageStyle, backwards: boolean): BadPageReques
 
 function positionName(style: PageStyle): string {
   return style.positionParam ?? style.positionHeader!;
-}
-
-function bodyThenQuery(request: PlainRequest): URLSearchParams {
-  return new URLSearchParams([...bodyParameters(request), ...request.query]);
 }
 
 function wholeNumber(text: string): number | undefined {
@@ -95,4 +102,20 @@ function filtersOf(style: PageStyle, parameters: URLSearchParams): string {
     if (!isPaging && name !== COMMA_PARAM) filters.push(`${name}=${value}`);
   });
   return filters.sort().join('&');
+}
+
+/** A paging parameter may lie deep in the body, as GraphQL's `variables.after` does. */
+function bodyThenQuery(style: PageStyle, request: PlainRequest): URLSearchParams {
+  const parameters = bodyParameters(request);
+  for (const name of [style.positionParam, style.sizeParam, style.beforeParam]) {
+    if (name === undefined || parameters.has(name)) continue;
+    const [outer = '', ...inner] = splitPath(name);
+    const container = parameters.get(outer);
+    if (inner.length === 0 || !container?.startsWith('{') || !tryParseJson(container)) continue;
+    const raw = getRawJson(container, inner) ?? 'null';
+    if (raw !== 'null') parameters.set(name, rawText(raw));
+    // What is left of it tells one list from another.
+    parameters.set(outer, deleteRawJson(container, inner));
+  }
+  return new URLSearchParams([...parameters, ...request.query]);
 }

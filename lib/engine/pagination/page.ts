@@ -1,7 +1,11 @@
 import type { PlainRequest } from '../../base/http/http';
+import type { ReplyHeaders } from '../../base/http/reply';
+import { parseJson, stringifyJson } from '../../base/json/json';
+import { getRawJson, rawText } from '../../base/json/raw-json';
 import type { PageFact, LinkRelation } from '../../formats/kinds/paging';
 import type { PageOddity } from '../../formats/kinds/scenario';
-import type { ItemCursors, JsonList } from './item-cursors';
+import type { ItemCursors } from './item-cursors';
+import type { JsonList } from './json-list';
 import { encodeCursor } from './opaque-cursor';
 import { COMMA_PARAM, type PageRequest } from './page-request';
 import type { LinkStyle, PageStyle } from './style';
@@ -21,14 +25,17 @@ const FACTS: Record<PageFact, (page: Page) => unknown> = {
   remaining: (page) => Math.max(0, page.total - page.end),
   hasMore: (page) => (page.context.asked.backwards ? page.hasPrevious : page.hasNext),
   offset: (page) => page.start,
-  page: (page) =>
-    Math.floor(page.start / page.size) +
-    (page.context.style.by === 'page' ? page.context.style.start : 1),
+  page: (page) => page.number,
   pageCount: (page) => Math.ceil(page.total / page.size),
   pageSize: (page) => page.size,
   nextCursor: (page) => page.nextCursor() ?? null,
   nextCursorOrEmpty: (page) => page.nextCursor() ?? '',
   previousCursor: (page) => (page.hasPrevious ? (page.previous()[1] ?? '') : null),
+  nextPage: (page) => (page.hasNext ? page.number + 1 : null),
+  previousPage: (page) => (page.hasPrevious ? page.number - 1 : null),
+  nextOffset: (page) => (page.hasNext ? page.end + page.context.style.start : null),
+  firstId: (page) => page.idOf(page.entries[0]),
+  lastId: (page) => page.idOf(page.entries.at(-1)),
   nextUrl: (page) => (page.hasNext ? page.urlOf('next') : null),
   previousUrl: (page) => (page.hasPrevious ? page.urlOf('prev') : null),
 };
@@ -53,7 +60,17 @@ export class Page {
   }
 
   get hasNext(): boolean {
-    return this.end < this.total;
+    return this.end < this.total || this.leadsBack;
+  }
+
+  /** An odd last page, which offers itself as the next one. */
+  get leadsBack(): boolean {
+    return this.context.oddity === 'cursorBack' && this.end >= this.total && this.hasPrevious;
+  }
+
+  get number(): number {
+    const { by, start } = this.context.style;
+    return Math.floor(this.start / this.size) + (by === 'page' ? start : 1);
   }
 
   get hasPrevious(): boolean {
@@ -61,21 +78,38 @@ export class Page {
   }
 
   /** The JSON of each computed field of the envelope. */
-  facts(): string[] {
-    return this.context.style.envelope.map(([, fact]) => JSON.stringify(FACTS[fact](this)));
+  facts(): (string | undefined)[] {
+    const { envelope, omitsNull } = this.context.style;
+    return envelope.map(([, fact]) => {
+      const value = FACTS[fact](this);
+      return value === null && omitsNull ? undefined : stringifyJson(value);
+    });
   }
 
-  addHeadersTo(headers: Record<string, string>): void {
-    const { cursorHeader, link } = this.context.style;
+  idOf(entry: string | undefined): unknown {
+    const raw = entry && getRawJson(entry, this.keyField);
+    return raw ? parseJson(raw) : null;
+  }
+
+  get keyField(): readonly string[] {
+    return this.context.list.ranks?.keyField ?? this.context.style.cursorField ?? ['id'];
+  }
+
+  addHeadersTo(headers: ReplyHeaders): void {
+    const { cursorHeader, link, headers: computed } = this.context.style;
+    for (const [name, fact] of computed) {
+      const value = FACTS[fact](this);
+      headers[name] = value === null ? '' : asHeaderValue(rawText(stringifyJson(value)));
+    }
     if (cursorHeader && this.hasNext) {
-      headers[cursorHeader] = this.nextCursor()!.replace(/[^\x20-\x7e]+/g, encodeURIComponent);
+      headers[cursorHeader] = asHeaderValue(this.nextCursor()!);
     }
     const links = link ? this.links(link) : '';
     if (links !== '') headers.link = links;
   }
 
   nextCursor(): string | undefined {
-    return this.hasNext ? this.positionAt(this.end) : undefined;
+    return this.hasNext ? this.positionAt(this.leadsBack ? this.start : this.end) : undefined;
   }
 
   previous(): Pointer {
@@ -83,7 +117,7 @@ export class Page {
     const boundary = Math.min(this.start, this.total);
     if (!style.beforeParam || boundary === this.total)
       return this.pointerTo(Math.max(0, boundary - this.size));
-    return [style.beforeParam, itemCursors ? this.idAt(boundary) : encodeCursor(boundary)];
+    return [style.beforeParam, itemCursors ? this.idAt(boundary) : this.cursorAt(boundary)];
   }
 
   urlOf(relation: LinkRelation): string {
@@ -97,7 +131,7 @@ export class Page {
 
     let search = query.toString();
     if (oddity === 'commaInLink') search += `${search && '&'}${COMMA_PARAM}=name,id`;
-    return request.origin + request.path + (search && `?${search}`);
+    return (style.hasRelativeUrls ? '' : request.origin) + request.path + (search && `?${search}`);
   }
 
   private links({ relations, nextName, alwaysEnds, quoted }: LinkStyle): string {
@@ -136,10 +170,20 @@ export class Page {
 
   /** How a client asks for the page that starts at `offset`. */
   private positionAt(offset: number): string {
-    const { style, itemCursors, oddity } = this.context;
+    const { style, itemCursors } = this.context;
     if (style.by === 'offset') return String(offset + style.start);
     if (style.by === 'page') return String(Math.floor(offset / this.size) + style.start);
-    return itemCursors ? this.idAt(offset - 1) : encodeCursor(offset, oddity === 'empty');
+    return itemCursors ? this.idAt(offset - 1) : this.cursorAt(offset);
+  }
+
+  /** In a list that can change, it points just past the item before, wherever that moves. */
+  private cursorAt(offset: number): string {
+    const {
+      list: { ranks },
+      oddity,
+    } = this.context;
+    const boundary = ranks ? ranks.rankAt(Math.max(0, offset - 1)) + Math.min(offset, 1) : offset;
+    return encodeCursor(boundary, oddity === 'empty');
   }
 
   private idAt(index: number): string {
@@ -147,4 +191,8 @@ export class Page {
     const entry = this.entries[index - this.start] ?? list.slice(index, index + 1)[0]!;
     return itemCursors!.cursorOf(entry, index);
   }
+}
+
+function asHeaderValue(text: string): string {
+  return text.replace(/[^\x20-\x7e]+/g, encodeURIComponent);
 }

@@ -1,3 +1,4 @@
+import { splitPath } from '../../base/json/field-path';
 import type { LinkRelation, PageFact, Pagination, Paging } from '../../formats/kinds/paging';
 import { parametersOf } from '../../formats/route-pagination';
 
@@ -20,6 +21,10 @@ export interface PageStyle {
   cursorField: string[] | undefined;
   cursorHeader: string | undefined;
   envelope: [path: string, fact: PageFact][];
+  omitsNull: boolean;
+  headers: [name: string, fact: PageFact][];
+  hasRelativeUrls: boolean;
+  refusesGoneCursor: boolean;
   link: LinkStyle | undefined;
   /** Whether the client follows what the server sends, in place of counting for itself. */
   leadsClient: boolean;
@@ -51,9 +56,13 @@ export function pageStyleOf(pagination: Pagination, paging: Paging): PageStyle {
     minSize: paging.minSize ?? 1,
     maxSize: paging.maxSize ?? Infinity,
     clampsSize: paging.outOfRange !== 'reject',
-    cursorField: paging.cursorField?.split('.'),
+    cursorField: paging.cursorField === undefined ? undefined : splitPath(paging.cursorField),
     cursorHeader: cursorHeader ? cursorHeader.toLowerCase() : undefined,
     envelope: Object.entries(paging.envelope ?? {}),
+    omitsNull: paging.omitNull ?? false,
+    headers: Object.entries(paging.headers ?? {}).map(([name, fact]) => [name.toLowerCase(), fact]),
+    hasRelativeUrls: paging.relativeUrls ?? false,
+    refusesGoneCursor: paging.goneCursor === 'refuse',
     link:
       isLinked || paging.link
         ? {

@@ -1,5 +1,6 @@
-import { compileGlobs, type PathFilter } from '../../base/http/glob';
+import { compileRouteGlobs, type PathFilter } from '../../base/http/glob';
 import { createDraw, type Draw } from '../../base/seeds/draws';
+import { parseDuration } from '../../base/time/duration';
 import type { RequestChoice } from '../../formats/kinds/scenario';
 
 /** A route or an auth endpoint. The same object is passed for each of its requests. */
@@ -12,18 +13,21 @@ export interface FaultTarget {
 /** One action of one step, which counts and draws for each route apart. */
 export class RequestFault<Action extends RequestChoice = RequestChoice> {
   private readonly matchesPath: PathFilter | undefined;
-  private readonly routes = new Map<FaultTarget, { seen: number; draw: Draw } | undefined>();
+  private readonly routes = new Map<
+    FaultTarget,
+    { seen: number; draw: Draw; firstAt?: number } | undefined
+  >();
 
   constructor(
     readonly action: Action,
     private readonly seed: number,
     private readonly purpose: string,
   ) {
-    this.matchesPath = action.routes?.length ? compileGlobs(action.routes) : undefined;
+    this.matchesPath = action.routes?.length ? compileRouteGlobs(action.routes) : undefined;
   }
 
   /** Counts the request, and tells whether the fault strikes it. */
-  strikes(target: FaultTarget): boolean {
+  strikes(target: FaultTarget, now: number): boolean {
     if (!this.routes.has(target)) {
       const draw = createDraw(this.seed, this.purpose, target.method, target.path);
       this.routes.set(target, this.selects(target) ? { seen: 0, draw } : undefined);
@@ -31,9 +35,12 @@ export class RequestFault<Action extends RequestChoice = RequestChoice> {
     const route = this.routes.get(target);
     if (!route) return false;
 
-    const { nth, ratio = 1, times = nth === undefined ? Infinity : 1 } = this.action;
+    const { nth, lasting, ratio = 1 } = this.action;
+    const { times = nth === undefined || lasting !== undefined ? Infinity : 1 } = this.action;
     const sinceFirst = ++route.seen - (nth ?? 1);
-    return route.draw() < ratio && sinceFirst >= 0 && sinceFirst < times;
+    if (!(route.draw() < ratio && sinceFirst >= 0 && sinceFirst < times)) return false;
+    route.firstAt ??= now;
+    return lasting === undefined || now < route.firstAt + parseDuration(lasting);
   }
 
   private selects({ method, path, isAuth }: FaultTarget): boolean {
@@ -48,8 +55,9 @@ export class RequestFault<Action extends RequestChoice = RequestChoice> {
 export function firstToStrike<Action extends RequestChoice>(
   faults: readonly RequestFault<Action>[],
   target: FaultTarget,
+  now: number,
 ): Action | undefined {
   let struck: Action | undefined;
-  for (const fault of faults) if (fault.strikes(target)) struck ??= fault.action;
+  for (const fault of faults) if (fault.strikes(target, now)) struck ??= fault.action;
   return struck;
 }

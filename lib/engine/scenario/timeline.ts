@@ -36,7 +36,10 @@ export interface Phase {
   resizes: ReadonlyMap<string, { count: number; at: 'start' | 'end' }>;
   latencies: readonly Latency[];
   faults: Faults;
+  hasFaults: boolean;
+  /** What is added to the times in headers, and to those in the data. */
   skewMs: number;
+  dataSkewMs: number;
   dataFrozenAt: number | undefined;
 }
 
@@ -69,6 +72,8 @@ export class Timeline {
       name,
       active.flatMap((one) => one.faults[name] ?? []),
     ]);
+    const skewOf = (field: 'clockSkew' | 'headerSkew'): number =>
+      steps.reduce((sum, step) => sum + Math.round(parseDuration(step[field] ?? '0')), 0);
     return {
       start: time,
       steps: active.map(({ label }) => label),
@@ -81,10 +86,9 @@ export class Timeline {
       resizes: new Map(steps.flatMap(resizesOf)),
       latencies: active.flatMap(({ latency }) => latency ?? []),
       faults: Object.fromEntries(faults) as Faults,
-      skewMs: steps.reduce(
-        (sum, step) => sum + Math.round(parseDuration(step.clockSkew ?? '0')),
-        0,
-      ),
+      hasFaults: active.some((one) => Object.keys(one.faults).length > 0),
+      skewMs: skewOf('clockSkew') + skewOf('headerSkew'),
+      dataSkewMs: skewOf('clockSkew'),
       dataFrozenAt: active.find(({ step }) => step.freezeData)?.start,
     };
   }

@@ -1,63 +1,88 @@
 import { lowerCaseNames, type PlainReply } from '../../base/http/http';
-import type { AuthAttempt, AuthEndpoint } from '../auth/scheme';
-import type { Call } from '../call';
+import type { Situation } from '../answers';
+import type { AuthEndpoint } from '../auth/scheme';
+import type { Requester } from '../budget/selection';
+import { readPageRequest } from '../pagination/page-request';
+import type { Routed } from '../routing';
+import { firstToStrike } from '../scenario/request-fault';
 import type { World } from '../world';
+import { type Arrived, end, type Ending, type Identified, type Metered, type Notes } from './call';
+import { costOfRequest } from './settle';
 
 /** Finds out who is calling, or gives the answer to wrong credentials. */
-export function authenticate(world: World, call: Call): PlainReply | undefined {
-  const { scheme, answers } = world;
-  const { request } = call;
-  const endpoint = call.target!.auth;
-  let caller: string | undefined;
+export function authenticate(world: World, call: Arrived, routed: Routed): Identified | Ending {
+  const { scheme, now } = world;
+  const { request, entry, phase, signal } = call;
+  const { target, vars } = routed;
+  const isRefused = firstToStrike(phase.faults.refuseCredentials, target, now) !== undefined;
+  if (firstToStrike(phase.faults.tokenExpiry, target, now) ?? isRefused)
+    world.accessTokens.expireAll();
 
-  if (endpoint) {
-    const attempt = endpoint.check(request);
+  let caller: string | undefined;
+  let credential: string | undefined;
+  if ('auth' in target) {
+    const attempt = target.auth.check(request);
     if ('refusal' in attempt) return refuse(world, call, attempt);
     caller = attempt.caller;
   } else {
-    call.credential = scheme.credentialOf(request);
-    caller = scheme.callerOf(call.credential);
-    if (caller === undefined) {
-      return answers.failure(call.credential === undefined ? 'authMissing' : 'authFailed', request);
-    }
+    credential = scheme.credentialOf(request);
+    caller = scheme.callerOf(credential);
   }
-  const provider = world.setup.contents.provider.metadata.name;
-  call.requester = {
-    provider,
+  // A backend that checks credentials for itself gets them in the usual header.
+  if (isRefused)
+    return refuse(world, call, {
+      refusal: 'authFailed',
+      credential: credential ?? request.headers.authorization,
+    });
+  if (caller === undefined) {
+    return refuse(world, call, {
+      refusal: credential === undefined ? 'authMissing' : 'authFailed',
+      credential,
+    });
+  }
+
+  const requester: Requester = {
+    provider: world.policy.name,
     account: caller,
     target: caller,
     credential: caller,
-    vars: call.entry.vars,
+    vars,
+    request,
+    costOf: (limit) => costOfRequest(world, call, limit),
   };
-  return undefined;
+  const style = 'auth' in target ? undefined : target.pageStyle;
+  const asked = style && readPageRequest(style, request);
+  return { request, entry, phase, signal, routed, requester, credential, asked };
 }
 
-export function grant(world: World, call: Call, endpoint: AuthEndpoint): Call {
+export function grant(world: World, call: Metered, endpoint: AuthEndpoint): Ending {
   // Checked again, since another request may have spent the same refresh token during the latency.
   const attempt = endpoint.check(call.request);
-  if ('refusal' in attempt) return call.end('auth_failed', refuse(world, call, attempt));
+  if ('refusal' in attempt) return refuse(world, call, attempt);
 
-  const reply = attempt.grant();
-  if (endpoint.purpose === 'logout') {
-    world.totals.loggedOut++;
-  } else {
-    const canLogOut = world.scheme.endpoints!.some(({ purpose }) => purpose === 'logout');
-    call.notes.grant = { validTokens: world.accessTokens.countValid(attempt.caller), canLogOut };
-  }
-  return call.end('served', copyOf(reply));
+  const reply = copyOf(attempt.grant());
+  if (endpoint.purpose === 'logout') world.totals.loggedOut++;
+  if (endpoint.purpose !== 'token') return end(call, 'served', reply);
+
+  const canLogOut = world.scheme.endpoints!.some(({ purpose }) => purpose === 'logout');
+  const validTokens = world.accessTokens.countValid(attempt.caller);
+  return end(call, 'served', reply, { grant: { validTokens, canLogOut } });
 }
 
 function refuse(
-  world: World,
-  call: Call,
-  attempt: Extract<AuthAttempt, { refusal: unknown }>,
-): PlainReply {
-  const { refusal } = attempt;
-  call.credential = attempt.credential;
-  call.notes.staleRefreshToken = attempt.staleRefreshToken;
-  return typeof refusal === 'string'
-    ? world.answers.failure(refusal, call.request)
-    : copyOf(refusal);
+  { answers, scheme }: World,
+  call: Arrived,
+  {
+    refusal,
+    credential,
+    staleRefreshToken,
+  }: Pick<Notes, 'credential' | 'staleRefreshToken'> & { refusal: PlainReply | Situation },
+): Ending {
+  const reply =
+    typeof refusal === 'string' ? answers.failure(refusal, call.request) : copyOf(refusal);
+  if (reply.status === 401 && scheme.challenge && !call.entry.auth)
+    reply.headers['www-authenticate'] ??= scheme.challenge;
+  return end(call, 'auth_failed', reply, { credential, staleRefreshToken });
 }
 
 /** A plugin may hand out one reply again and again, and headers are added to it later. */

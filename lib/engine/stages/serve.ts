@@ -1,82 +1,130 @@
-import { FixtureError } from '../../backends/fixtures/fixture-error';
-import { ObjectNotFound } from '../../backends/fixtures/helpers';
-import type { ServedRoute } from '../../backends/fixtures/served-route';
-import { messageOf } from '../../base/errors';
-import { jsonReply, type PlainReply } from '../../base/http/http';
-import type { PageOddity } from '../../formats/kinds/scenario';
-import type { Call } from '../call';
-import { BadPageRequest, type PageRequest } from '../pagination/page-request';
+import { discard, isStream, readWhole } from '../../base/http/body';
+import { eventFormatOf } from '../../base/http/events';
+import { jsonReply } from '../../base/http/http';
+import type { Reply } from '../../base/http/reply';
+import { mapStrings } from '../../base/json/json';
+import { type Eventually, isPending, whenReady } from '../../base/time/eventually';
+import { isNotFound } from '../answers';
+import type { Answered, Served, ServedRoute } from '../backend';
+import type { KeyUse } from '../idempotency';
+import type { PageRequest } from '../pagination/page-request';
+import type { Strikes } from '../scenario/strikes';
 import type { World } from '../world';
-import { refundNotModified } from './admit';
+import { end, type Ending, type Identified, type Metered, type Notes, withoutAnswer } from './call';
+import { hasFinalCost, refundNotModified, settle } from './settle';
 
-/** Answers from the route's fixture. */
+/** Hands the request to its backend, or gives the answer that its idempotency key already has. */
 export function serve(
   world: World,
-  call: Call,
+  call: Metered,
   route: ServedRoute,
-  oddity: PageOddity | undefined,
-): Call {
-  const { request, phase, asked } = call;
-  const occasion = {
+  strikes: Strikes,
+  keyUse: KeyUse | undefined,
+): Eventually<Ending> {
+  const { request, phase, signal, asked, routed, claims } = call;
+  for (const change of strikes.changes) {
+    if (change.resource !== undefined) world.listAt(change.resource)?.apply(change);
+  }
+  if (keyUse?.earlier) return endingOf(world, call, keyUse.earlier, keyUse);
+
+  let served = route.serve({
     request,
-    vars: call.entry.vars,
-    now: (phase.dataFrozenAt ?? call.now) + phase.skewMs,
-    limits: () => world.limitHeaders.statesFor(call),
-  };
-  const replaced = phase.fixtures.findLast(
-    ([name]) => name === route.name || name === route.route.path,
-  );
+    path: routed.path,
+    vars: routed.vars,
+    now: world.dataTimeIn(phase, world.now),
+    signal,
+    asked,
+    oddity: strikes.oddPage?.kind,
+    changes: strikes.changes.filter(({ resource }) => resource === undefined),
+    data: phase,
+    limits: () => world.limitHeaders.statesFor({ call, claims, now: world.now }),
+  });
+  if (keyUse ?? hasFinalCost(call)) served = whenReady(served, withWholeBody);
+  if (!isPending(served)) return endingOf(world, call, served, keyUse);
 
-  let served: ReturnType<ServedRoute['serve']>;
-  try {
-    served = route.serve({ occasion, asked, oddity, fixturePath: replaced?.[1] });
-  } catch (error) {
-    if (error instanceof ObjectNotFound)
-      return call.end('not_found', world.answers.failure('objectNotFound', request));
-    return failFixture(
-      call,
-      error instanceof FixtureError ? error : new FixtureError(route.name, messageOf(error)),
-    );
-  }
-  if (served instanceof BadPageRequest) {
-    const { param, message, isCursor } = served;
-    return call.end(
-      'bad_request',
-      world.answers.failure(isCursor ? 'badCursor' : 'badRequest', request, { param, message }),
-    );
-  }
-
-  const { status, headers, body, etag, page } = served;
-  // Not a spread: V8 is several times slower to add properties to the copy that a spread makes.
-  const reply = { status, headers: Object.assign({}, headers), body };
-  if (page) {
-    const list = listKeyOf(call, asked as PageRequest);
-    call.notes.page = { list, start: page.start, received: page.received };
-  }
-  if (etag !== undefined) applyEtag(world, call, reply, etag);
-  return call.end(reply.status === 404 ? 'not_found' : 'served', reply);
+  return served.then((late) => {
+    world.catchUp();
+    const ending = endingOf(world, call, late, keyUse);
+    if (!signal?.aborted) return ending;
+    if (ending.reply) discard(ending.reply.body);
+    return withoutAnswer(ending, 'aborted');
+  });
 }
 
-function failFixture(call: Call, { message, file, line, reason }: FixtureError): Call {
-  call.entry.cause = message;
-  return call.end(
-    'fixture_error',
-    jsonReply(500, { error: 'fixture_failed', message, file, line, cause: reason }),
+/** Events are left to flow. */
+function withWholeBody(served: Served): Eventually<Served> {
+  if (served.kind !== 'answered' || !isStream(served.reply.body) || eventFormatOf(served.reply))
+    return served;
+  return readWhole(served.reply.body).then(
+    (body) => ({ ...served, reply: { ...served.reply, body } }),
+    () => ({ kind: 'dropped' }),
   );
+}
+
+function endingOf(world: World, call: Metered, served: Served, keyUse: KeyUse | undefined): Ending {
+  switch (served.kind) {
+    case 'dropped':
+      return end(call, 'dropped');
+    case 'crashed':
+      call.entry.cause = served.cause;
+      return end(
+        call,
+        served.outcome,
+        jsonReply(500, mapStrings(served.body, world.policy.redact)),
+      );
+    case 'declined': {
+      const reply = world.answers.failure(served.situation, call.request, served.details);
+      return end(call, isNotFound(served.situation) ? 'not_found' : 'bad_request', reply);
+    }
+    case 'answered':
+      return answered(
+        world,
+        call,
+        keyUse && !keyUse.earlier ? keyUse.remember(served) : served,
+        keyUse,
+      );
+  }
+}
+
+function answered(
+  world: World,
+  admitted: Metered,
+  served: Answered,
+  keyUse: KeyUse | undefined,
+): Ending {
+  const { status, headers, body } = served.reply;
+  // Not a spread: V8 is several times slower to add properties to the copy that a spread makes.
+  const reply = { status, headers: Object.assign({}, headers), body };
+  let call = hasFinalCost(admitted) ? settle(world, admitted, reply) : admitted;
+  if (served.etag !== undefined && isKnownToClient(call, reply, served.etag)) {
+    reply.status = 304;
+    call = refundNotModified(world, call);
+  }
+
+  const { page, created } = served;
+  const notes: Notes = {};
+  if (page) notes.page = Object.assign({ list: listKeyOf(call, call.asked as PageRequest) }, page);
+  if (created !== undefined) {
+    const key = call.request.headers[world.policy.idempotency?.header ?? 'idempotency-key'];
+    notes.write = { created, key, isReplay: keyUse?.earlier !== undefined, wasAnswered: true };
+  }
+  const outcome = served.hasErrors ? 'graphql_errors' : status === 404 ? 'not_found' : 'served';
+  return end(call, outcome, reply, notes);
 }
 
 /** The same for every page that one caller reads of one list. */
-export function listKeyOf(call: Call, { filters }: PageRequest): string {
-  return `${call.requester!.account} ${call.request.path}?${filters}`;
+export function listKeyOf(
+  { requester, request }: Pick<Identified, 'requester' | 'request'>,
+  { filters }: PageRequest,
+): string {
+  return `${requester.account} ${request.path}?${filters}`;
 }
 
-function applyEtag(world: World, call: Call, reply: PlainReply, etag: string): void {
-  const { method, headers } = call.request;
-  if (method !== 'GET' && method !== 'HEAD') return;
+/** Sends the ETag, and tells whether the client has it already. */
+function isKnownToClient({ request }: Metered, reply: Reply, etag: string): boolean {
+  const { method, headers } = request;
+  if (method !== 'GET' && method !== 'HEAD') return false;
   reply.headers.etag = etag;
-
   const known = headers['if-none-match']?.split(',').map((tag) => tag.trim().replace(/^W\//, ''));
-  if (!known?.includes(etag) && !known?.includes('*')) return;
-  reply.status = 304;
-  refundNotModified(world, call);
+  return known !== undefined && (known.includes(etag) || known.includes('*'));
 }

@@ -1,5 +1,6 @@
 import type { PlainRequest } from '../../base/http/http';
 import { fingerprint } from '../../base/seeds/hash';
+import type { JsonList, Ranks } from '../pagination/json-list';
 
 /** How a request ended. */
 export type Outcome =
@@ -10,6 +11,10 @@ export type Outcome =
   | 'rate_limited'
   | 'injected_error'
   | 'fixture_error'
+  | 'backend_error'
+  | 'graphql_errors'
+  | 'redirected'
+  | 'late'
   | 'dropped'
   | 'cut'
   | 'stalled'
@@ -37,7 +42,9 @@ export interface JournalEntry {
   pageStart?: number;
   /** The scenario steps that were active, such as `#3 errors`. */
   steps: readonly string[];
-  /** Why a fixture failed. */
+  /** The request created something, and the client did not get that answer. */
+  applied?: true;
+  /** Why a fixture, a backend or a cost failed. */
   cause?: string;
 }
 
@@ -71,12 +78,37 @@ export interface Exchange {
   /** After a token was issued: how many the caller now holds, and whether it could log out. */
   grant?: { validTokens: number; canLogOut: boolean };
   staleRefreshToken?: boolean;
+  write?: WriteMark;
+  /** It costs more than its limit can ever hold. */
+  isTooCostly?: boolean;
+}
+
+/** A request that created an item. */
+export interface WriteMark {
+  /** The item's key. */
+  created: string;
+  /** The request's idempotency key. */
+  key: string | undefined;
+  /** The answer is that of an earlier request with the same idempotency key. */
+  isReplay: boolean;
+  /** Turns true when a late answer does reach the client. */
+  wasAnswered: boolean;
 }
 
 export interface PageMark {
   /** The same for every page of one list. */
   list: string;
   start: number;
+  /** The request named an item, and not a place, so `start` moves when the list shifts. */
+  byKey?: boolean;
+  /** Where the page's own link leads, when that is not on to its end. */
+  leadsTo?: number;
+  /** A scenario put a success of its own in the page's place, so there is no telling what the client got. */
+  isUnknown?: boolean;
+  /** The keys of the page's items, where they have any. */
+  keys?: () => string[];
+  /** For a list that can change: the list, and the ranks of the page's first and last item. */
+  held?: { list: JsonList; ranks: Ranks; span: [first: number, last: number] | undefined };
   /** Absent unless the whole page reached the client. */
   received?: { end: number; total: number; linksToLast: boolean };
 }
@@ -93,7 +125,7 @@ export function follows(earlier: Moment, later: Moment): boolean {
 }
 
 /** The same for a request and its retries, even with a new token. */
-export function identityOf({ request }: Exchange): string {
+export function identityOf({ request }: Pick<Exchange, 'request'>): string {
   return fingerprint(
     `${request.method} ${request.path}?${request.query.toString()} ${request.body}`,
   );

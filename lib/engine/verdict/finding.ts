@@ -68,6 +68,7 @@ export function formatEntry({
   outcome,
   limit,
   pageStart,
+  applied,
 }: JournalEntry): string {
   const words = [
     `#${id}`,
@@ -78,6 +79,7 @@ export function formatEntry({
     status,
     outcome,
     limit && `by ${limit}`,
+    applied && 'after it was applied',
   ];
   return words.filter((word) => word !== undefined).join(' ');
 }

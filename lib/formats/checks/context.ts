@@ -9,4 +9,6 @@ export interface PackageContents {
   simulation: SimulationDocument;
   templates: JobTemplateDocument[];
   files: FixtureFiles;
+  /** Something else answers too, such as a `backend`, so a scenario may name routes that are not here. */
+  hasOtherRoutes?: boolean;
 }

@@ -1,4 +1,4 @@
-import { LIMIT_FIELDS, parseLimitReference } from '../limit-reference';
+import { LIMIT_FIELDS, parseLimitHeader } from '../limit-reference';
 import type { Place } from '../place';
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -20,9 +20,10 @@ export function checkLimitHeaders(
 ): void {
   checkHeaderNames(headers, place);
   place.entries(headers, (value, at) => {
-    const reference = parseLimitReference(value);
-    if (!reference) return;
-    at.refersTo(reference.limit, 'limit', limitNames);
-    at.refersTo(reference.field, 'reading', LIMIT_FIELDS);
+    for (const piece of parseLimitHeader(value)) {
+      if (typeof piece === 'string') continue;
+      at.refersTo(piece.limit, 'limit', limitNames);
+      at.refersTo(piece.field, 'reading', LIMIT_FIELDS);
+    }
   });
 }

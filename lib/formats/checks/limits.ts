@@ -1,12 +1,16 @@
 import { parseDuration } from '../../base/time/duration';
 import { defaultBurst, parseRate } from '../../base/time/rate';
+import { compileCost } from '../cost-expression';
 import type { LimitKind, Limit, QuotaWindow } from '../kinds/limits';
 import type { Place } from '../place';
 
 const FIELDS: Record<LimitKind, { needs: (keyof Limit)[]; takes: (keyof Limit)[] }> = {
-  rate: { needs: ['rate'], takes: ['burst', 'costs'] },
+  rate: { needs: ['rate'], takes: ['burst', 'costs', 'cost', 'finalCost', 'countsRefused'] },
   concurrency: { needs: ['max'], takes: [] },
-  quota: { needs: ['max', 'window'], takes: ['initialMax', 'sync', 'costs'] },
+  quota: {
+    needs: ['max', 'window'],
+    takes: ['initialMax', 'sync', 'costs', 'cost', 'finalCost', 'countsRefused'],
+  },
 };
 const KIND_FIELDS = new Set(
   Object.values(FIELDS).flatMap(({ needs, takes }) => [...needs, ...takes]),
@@ -28,6 +32,15 @@ function checkLimit(limit: Limit, place: Place): void {
   }
   if (limit.max === 'auto' && limit.initialMax === undefined) {
     place.at('max').report('auto is for quotas, and needs an initialMax');
+  }
+  for (const field of ['cost', 'finalCost'] as const) {
+    const cost = limit[field];
+    if (typeof cost === 'string') place.at(field).attempt(() => compileCost(cost));
+    else if (cost !== undefined && typeof cost !== 'function') {
+      place
+        .at(field)
+        .report("must be a function, or an expression in quotes such as 'size(request.text) / 4'");
+    }
   }
   if (limit.window) checkWindow(limit.window, place.at('window'));
 

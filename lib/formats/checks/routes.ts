@@ -21,12 +21,13 @@ export function checkRoutes(contents: PackageContents, place: Place): void {
   place.each(routes, (route, at) => {
     at.check(() => checkPath(route.path, at.at('path')));
     at.check(() => checkRoutePagination(route, at.at('pagination'), contents));
+    checkHeaderNames(route.paging?.headers, at.at('paging', 'headers'));
     if (typeof route.response === 'function') return;
     checkResponse(route, route.response, at.at('response'), contents);
   });
 }
 
-function checkPath(path: string, place: Place): void {
+export function checkPath(path: string, place: Place): void {
   const variables = variablesOf(path);
   if (/[{}]/.test(shapeOf(path).replaceAll('{}', '')) || path.includes('{}')) {
     place.report('a variable is written {name}, with letters, digits and underscores');
@@ -41,7 +42,7 @@ function checkPath(path: string, place: Place): void {
     place.report('/_sim/ belongs to the simulator; choose another path');
 }
 
-function checkRoutePagination(route: Route, place: Place, contents: PackageContents): void {
+export function checkRoutePagination(route: Route, place: Place, contents: PackageContents): void {
   const { pagination: declared = 'none' } = route;
   const type = typeof declared === 'string' ? declared : declared.type;
   if (typeof declared !== 'string') checkPagination(declared, place);
@@ -83,7 +84,7 @@ function checkAgreement([first, ...others]: DeclaredPagination[], place: Place):
   if (rival) place.report(`${first.by} and ${rival.by} use different parameters; make them agree`);
 }
 
-function checkResponse(
+export function checkResponse(
   route: Route,
   response: RouteResponse,
   place: Place,
@@ -91,7 +92,8 @@ function checkResponse(
 ): void {
   const sources = ['file', 'template', 'body', 'compute'] as const;
   const hasSource = sources.some((source) => response[source] !== undefined);
-  const needsNoBody = response.status === 204 || response.headers !== undefined;
+  const needsNoBody =
+    response.status === 204 || response.headers !== undefined || route.resource !== undefined;
   if (hasSource || !(response.items ?? needsNoBody)) place.needsOneOf(response, sources);
 
   checkHeaderNames(response.headers, place.at('headers'));

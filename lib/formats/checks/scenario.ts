@@ -1,9 +1,11 @@
 import { compileGlobs } from '../../base/http/glob';
+import { fillPlaceholders } from '../../base/http/path-template';
 import { suggest } from '../../base/text/suggest';
 import { parseDuration } from '../../base/time/duration';
 import type { LimitKind } from '../kinds/limits';
 import type { LimitOverride, ScenarioSpec, ScenarioStep } from '../kinds/scenario';
 import type { Place } from '../place';
+import { routesOf } from '../resource-routes';
 import { routeName } from '../route-pagination';
 import { defaultTokenEndpoint } from '../url-template';
 import type { PackageContents } from './context';
@@ -21,6 +23,12 @@ export const REQUEST_FAULTS = [
   'cutBody',
   'stallBody',
   'oddPage',
+  'refuseCredentials',
+  'redirect',
+  'loseAnswer',
+  'breakStream',
+  'partialData',
+  'change',
 ] as const;
 
 const OVERRIDABLE: Record<LimitKind, (keyof LimitOverride)[]> = {
@@ -31,7 +39,14 @@ const OVERRIDABLE: Record<LimitKind, (keyof LimitOverride)[]> = {
 
 export function checkScenario(spec: ScenarioSpec, place: Place, contents: PackageContents): void {
   place.at('steps').each(spec.steps, (step, at) => {
-    for (const inspect of [checkTiming, checkLimitNames, checkRoutes, checkFixtures, checkSizes]) {
+    for (const inspect of [
+      checkTiming,
+      checkLimitNames,
+      checkRoutes,
+      checkFixtures,
+      checkSizes,
+      checkChange,
+    ]) {
       at.check(() => inspect(step, at, contents));
     }
     checkHeaderNames(step.errors?.headers, at.at('errors', 'headers'));
@@ -42,7 +57,7 @@ function checkTiming(step: ScenarioStep, place: Place): void {
   if (Object.keys(step).every((field) => field === 'at' || field === 'for')) {
     place.report('this step does nothing; add an action, such as errors, latency or outage');
   }
-  for (const field of ['at', 'for', 'clockSkew'] as const) {
+  for (const field of ['at', 'for', 'clockSkew', 'headerSkew'] as const) {
     place.at(field).attempt(() => parseDuration(step[field] ?? '0'));
   }
   if (!step.latency) return;
@@ -71,16 +86,15 @@ function checkLimitNames(step: ScenarioStep, place: Place, { provider }: Package
       .at('externalConsumption', 'limit')
       .refersTo(step.externalConsumption.limit, 'quota', quotas);
   }
-  if (step.exhaust) {
-    const spendable = namesOf(limits.filter((limit) => limit.kind !== 'concurrency'));
-    place.at('exhaust', 'limit').refersTo(step.exhaust.limit, 'rate or quota', spendable);
-  }
+  if (step.exhaust)
+    place.at('exhaust', 'limit').refersTo(step.exhaust.limit, 'limit', namesOf(limits));
 }
 
 function checkRoutes(step: ScenarioStep, place: Place, contents: PackageContents): void {
+  if (contents.hasOtherRoutes) return;
   const { oauth2ClientCredentials, sessionLogin, plugin } = contents.provider.spec.auth ?? {};
   const paths = [
-    ...contents.simulation.spec.routes.map((route) => route.path),
+    ...routesOf(contents).map((route) => route.path),
     oauth2ClientCredentials && defaultTokenEndpoint(oauth2ClientCredentials.tokenURL).path,
     sessionLogin?.request.path,
     sessionLogin?.logout?.path,
@@ -113,4 +127,18 @@ function checkSizes(step: ScenarioStep, place: Place, { simulation }: PackageCon
     sets.find((set) => set.name === name)!.count = typeof size === 'number' ? size : size.count;
   });
   checkInventorySize(sets, place.at('inventory'));
+}
+
+function checkChange({ change }: ScenarioStep, place: Place, contents: PackageContents): void {
+  if (!change) return;
+  const at = place.at('change');
+  at.needsOneOf(change, ['add', 'update', 'remove']);
+  const paths = contents.simulation.spec.resources?.map(({ path }) => path) ?? [];
+  const { resource } = change;
+  if (resource === undefined || contents.hasOtherRoutes) return;
+  if (resource.includes('{')) {
+    at.at('resource').report("names one list, so write the parent's key in place of the variable");
+  } else if (!compileGlobs(paths.map((path) => fillPlaceholders(path, () => '*')))(resource)) {
+    at.at('resource').refersTo(resource, 'resource', paths);
+  }
 }

@@ -1,9 +1,11 @@
+import type { Answer } from '../kinds/common';
 import type { Place } from '../place';
 import { checkSimulatedAuth } from './auth';
 import type { PackageContents } from './context';
 import { checkHeaderNames, checkLimitHeaders } from './headers';
 import { checkSets } from './inventory';
 import { namesOf } from './provider';
+import { checkResources } from './resources';
 import { checkRoutes } from './routes';
 
 export function checkSimulation(contents: PackageContents, root: Place): void {
@@ -19,8 +21,15 @@ export function checkSimulation(contents: PackageContents, root: Place): void {
     checkLimitHeaders(headers, at.at('headers'), limitNames);
     checkHeaderNames(refusal?.headers, at.at('refusal', 'headers'));
   });
-  place.at('errors').entries({ ...spec.errors }, (answer, at) => {
+  const { injectedByStatus, ...errors } = spec.errors ?? {};
+  place.at('errors').entries<Answer>(errors, (answer, at) => {
     checkHeaderNames(answer.headers, at.at('headers'));
   });
+  place.at('errors', 'injectedByStatus').entries(injectedByStatus, (answer, at, status) => {
+    if (!/^[2-5]\d\d$/.test(status)) at.report('is not a status from 200 to 599', 'key');
+    checkHeaderNames(answer.headers, at.at('headers'));
+  });
+  checkHeaderNames(spec.paging?.headers, place.at('paging', 'headers'));
   checkRoutes(contents, place.at('routes'));
+  checkResources(contents, place);
 }

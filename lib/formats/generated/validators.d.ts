@@ -8,6 +8,7 @@ export interface Validator {
 
 export const Provider: Validator;
 export const Simulation: Validator;
+export const ShortForm: Validator;
 export const Scenario: Validator;
 export const ScenarioSpec: Validator;
 export const JobTemplate: Validator;

@@ -87,7 +87,7 @@ export interface Metadata {
 
 /**
  * What the simulator answers in one situation. In the body and the headers, `{status}`,
- * `{message}`, `{method}` and `{path}` are replaced.
+ * `{message}`, `{method}` and `{path}` are replaced. A value such as `{#status}` becomes a number.
  */
 export interface Answer {
   status?: Status;

@@ -1,15 +1,17 @@
 import type {
-  Name,
-  Identifier,
+  Answer,
+  Cel,
   Count,
-  RateText,
-  PositiveCount,
-  HeaderName,
-  Method,
   DurationText,
   HeaderMap,
-  Answer,
+  HeaderName,
+  Identifier,
+  Method,
+  Name,
+  PositiveCount,
+  RateText,
 } from './common';
+import type { CostFunction, FinalCostFunction } from './response-function';
 
 export type LimitKind = 'rate' | 'concurrency' | 'quota';
 
@@ -26,6 +28,12 @@ export interface Limit {
   };
   /** What a request spends of a rate or a quota. The first match wins; without one it is 1. */
   costs?: (RequestSelector & { cost: Count })[];
+  /** Works the cost out from the request, in place of `costs`: CEL over `request`, or a function. */
+  cost?: Cel | CostFunction;
+  /** What the request cost in the end, from `request` and `response`. The difference is settled. */
+  finalCost?: Cel | FinalCostFunction;
+  /** A request that is refused spends this limit all the same. */
+  countsRefused?: boolean;
   rate?: RateText;
   burst?: PositiveCount;
   max?: Count | 'auto';
@@ -38,7 +46,7 @@ export interface Limit {
 
 /**
  * @title scope
- * @pattern ^(instance|provider|account|target|credential|endpoint|var:[A-Za-z_][A-Za-z0-9_]*)$
+ * @pattern ^(instance|provider|account|target|credential|endpoint|var:[A-Za-z_][A-Za-z0-9_]*|(header|body):\S+)$
  */
 export type ScopePart = string;
 
@@ -78,7 +86,11 @@ export interface QuotaWindow {
 export interface LimitAppearance {
   /** Sent when the limit applies. Where limits share a name, the one closest to refusing wins. */
   headers?: HeaderMap;
+  /** Also send the IETF's RateLimit and RateLimit-Policy headers. */
+  ietf?: boolean;
   refusal?: Refusal;
+  /** The answer to a request that costs more than the limit can ever hold. Default: a 400. */
+  tooCostly?: Answer;
   /** A 304 spends nothing of this limit. */
   freeNotModified?: boolean;
 }

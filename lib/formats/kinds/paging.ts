@@ -46,6 +46,11 @@ export type PageFact =
   | 'nextCursor'
   | 'nextCursorOrEmpty'
   | 'previousCursor'
+  | 'nextPage'
+  | 'previousPage'
+  | 'nextOffset'
+  | 'firstId'
+  | 'lastId'
   | 'nextUrl'
   | 'previousUrl';
 
@@ -61,8 +66,18 @@ export interface Paging {
   outOfRange?: 'clamp' | 'reject';
   /** Where the parameters are. `body` reads a form or JSON body, and then the query. */
   in?: 'query' | 'body';
-  /** Fields of the envelope that are computed for each page, by dotted path. */
+  /** Fields of the envelope that are computed for each page, by dotted path. `\.` is a dot in a name. */
   envelope?: Record<string, PageFact>;
+  /** Leave out a field of the envelope that would be null, such as the last page's next URL. */
+  omitNull?: boolean;
+  /** Headers that are computed for each page. One that would be null is empty. */
+  headers?: Record<string, PageFact>;
+  /** URLs of pages start with the path, and have no host. */
+  relativeUrls?: boolean;
+  /** An answer that is no list is sent as it is, where it would otherwise be a mistake. */
+  listsOnly?: boolean;
+  /** What a cursor gets that is the id of a deleted item. Default: continue. */
+  goneCursor?: 'continue' | 'refuse';
   /** Cursors are the items' values at this dotted path, in place of opaque text. */
   cursorField?: string;
   /** The parameter that asks for the page before a cursor. */

@@ -42,10 +42,36 @@ export interface ResponseContext {
   readonly now: Date;
 }
 
-/** Returns the value to send as JSON, or `undefined` for an object that does not exist. */
+/**
+ * Returns, at once or as a promise: a value to send as JSON, bytes, a stream, a Response, an async
+ * iterable of events, or `undefined` for an object that does not exist.
+ */
 export type ResponseFunction = (
   context: ResponseContext & {
     /** Answers with another status. */
     readonly status: (status: number) => void;
   },
 ) => unknown;
+
+/** A request as a cost sees it. */
+export interface CostedRequest {
+  readonly method: string;
+  readonly path: string;
+  /** The first value of each parameter. */
+  readonly query: Readonly<Record<string, string>>;
+  /** By lower-case name. */
+  readonly headers: Readonly<Record<string, string | undefined>>;
+  /** A JSON body's value, or a form's fields. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any
+  readonly body: any;
+  /** The body as it was sent. */
+  readonly text: string;
+}
+
+export type CostFunction = (context: { request: CostedRequest }) => number;
+
+/** The `body` of an event stream is the list of its events' data. */
+export type FinalCostFunction = (context: {
+  request: CostedRequest;
+  response: { status: number; body: CostedRequest['body'] };
+}) => number;

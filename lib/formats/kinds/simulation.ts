@@ -2,7 +2,9 @@ import type { SimulatedAuth } from './auth';
 import type {
   Answer,
   Count,
+  DurationText,
   HeaderMap,
+  HeaderName,
   Identifier,
   Metadata,
   Method,
@@ -11,6 +13,7 @@ import type {
 } from './common';
 import type { LimitAppearance, Refusal } from './limits';
 import type { Paging, PaginationType, Pagination } from './paging';
+import type { ResourceSpec, ResourceUse } from './resources';
 import type { ResponseFunction } from './response-function';
 
 /** What only the simulator needs to know: routes, data, accepted credentials, exact answers. */
@@ -37,7 +40,19 @@ export interface SimulationSpec {
   paging?: Paging;
   /** Send an ETag with each 200 to a GET, and answer a matching If-None-Match with 304. */
   etag?: boolean;
+  /** Remembers the answers to writes that carry a key, and gives them again. */
+  idempotency?: boolean | IdempotencySpec;
+  resources?: ResourceSpec[];
   routes: Route[];
+}
+
+export interface IdempotencySpec {
+  /** Default: Idempotency-Key. */
+  header?: HeaderName;
+  /** Marks an answer that is given again. Default: Idempotent-Replayed. */
+  replayHeader?: HeaderName;
+  /** Default: 24h. */
+  lifetime?: DurationText;
 }
 
 export interface InventorySpec {
@@ -72,6 +87,16 @@ export interface ErrorAnswers {
   rateLimited?: Refusal;
   /** Defaults for the errors that a scenario injects. */
   injected?: Answer;
+  /** Over `injected`, for single statuses. */
+  injectedByStatus?: Record<string, Answer>;
+  /** The event with which a stream reports that it has failed. */
+  streamError?: { event?: HeaderName; body: unknown };
+  /** A create with a key that an item already has. */
+  conflict?: Answer;
+  /** An idempotency key that comes again with other parameters. */
+  idempotencyMismatch?: Answer;
+  /** An idempotency key whose first request is still in flight. */
+  idempotencyInFlight?: Answer;
 }
 
 export interface Route {
@@ -82,6 +107,8 @@ export interface Route {
   pagination?: PaginationType | Pagination;
   paging?: Paging;
   etag?: boolean;
+  /** What the route does to a resource. */
+  resource?: ResourceUse;
   response: RouteResponse | ResponseFunction;
 }
 
@@ -98,8 +125,17 @@ export interface RouteResponse {
   items?: ItemList;
   /** The dotted path of the list to paginate, when it is not the whole document. */
   itemsField?: string;
+  /** Sends an answer that is a list as a stream, with one event for each entry. */
+  stream?: StreamSpec;
   status?: Status;
   headers?: HeaderMap;
+}
+
+export interface StreamSpec {
+  /** Default: sse, which is server-sent events. */
+  format?: 'sse' | 'ndjson';
+  /** The pause between events, on the simulator's clock. Default: none. */
+  every?: DurationText;
 }
 
 /** A list with one entry for each item of a set. A page renders only its own items. */

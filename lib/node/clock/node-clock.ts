@@ -1,4 +1,4 @@
-import { AsyncResource } from 'node:async_hooks';
+import { AsyncLocalStorage, AsyncResource } from 'node:async_hooks';
 import { syncBuiltinESMExports } from 'node:module';
 import { Socket } from 'node:net';
 import timers from 'node:timers';
@@ -21,6 +21,7 @@ const NODE_PLATFORM: ClockPlatform = {
   },
   install: installNodeTimers,
   realWork: () => new BackgroundWork(),
+  callContext: () => new AsyncLocalStorage<object>(),
 };
 
 function installNodeTimers(host: TimerHost): Restore {

@@ -62,16 +62,17 @@ export function findProvider(nameOrFolder: string, providerPath: readonly string
   );
 }
 
-export function openProvider(
+export function openPackage(
   nameOrFolder: string,
   providerPath: readonly string[] = [],
+  hasOtherRoutes = false,
 ): ProviderPackage {
   const loaded = providerPath.length === 0 ? builtInPackages.get(nameOrFolder) : undefined;
   if (loaded) return loaded;
 
   const folder = findProvider(nameOrFolder, providerPath);
   const name = basename(folder);
-  if (folder !== join(BUILT_IN_FOLDER, name)) return loadPackage(folder);
+  if (folder !== join(BUILT_IN_FOLDER, name)) return loadPackage(folder, hasOtherRoutes);
   if (!builtInPackages.has(name)) builtInPackages.set(name, loadBuiltIn(folder));
   return builtInPackages.get(name)!;
 }

@@ -13,13 +13,13 @@ import {
 import { isFile, isDirectory, readTextFile } from '../files/text-file';
 import { readYamlFile } from '../files/yaml-file';
 
-export function loadPackage(directory: string): ProviderPackage {
+export function loadPackage(directory: string, hasOtherRoutes = false): ProviderPackage {
   const problems: Problem[] = [];
   const client = readClientDocuments(directory, problems);
   const simulation = readOne(join(directory, 'sim', 'sim.yaml'), 'Simulation', problems);
   const scenarios = readAll(yamlFilesIn(join(directory, 'sim', 'scenarios')), 'Scenario', problems);
-  const files = fixturesOf(directory);
-  return assemble({ ...client, simulation, scenarios, files }, problems);
+  const files = fixturesOf(join(directory, 'sim'));
+  return assemble({ ...client, simulation, scenarios, files, hasOtherRoutes }, problems);
 }
 
 export function readClientDocuments(directory: string, problems: Problem[]): ClientDocuments {
@@ -66,8 +66,7 @@ export function yamlFilesIn(directory: string, recursive = false): string[] {
     .map((name) => join(directory, name));
 }
 
-export function fixturesOf(directory: string): FixtureFiles {
-  const name = join(directory, 'sim');
+export function fixturesOf(name: string): FixtureFiles {
   return new FixtureFiles({
     name,
     read: (path) => (isFile(join(name, path)) ? readTextFile(join(name, path)) : undefined),

@@ -31,5 +31,5 @@ export function loadBuiltIn(directory: string): ProviderPackage {
   const file = prebuiltFileOf(directory);
   const prebuilt = isFile(file) ? (JSON.parse(readTextFile(file)) as Prebuilt) : undefined;
   if (prebuilt?.source !== sourceOf(directory)) return loadPackage(directory);
-  return { ...prebuilt.documents, files: fixturesOf(directory) };
+  return { ...prebuilt.documents, files: fixturesOf(join(directory, 'sim')) };
 }

@@ -2,26 +2,9 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { codeOf, messageOf, TapyrSimError } from '../../base/errors';
 import { isSteerable, type SteerableClock } from '../../base/time/clock';
-import type { Core } from '../../engine/core';
+import type { Engine } from '../../engine/engine';
+import type { ListenOptions, SimulatorServer } from '../../simulator/host';
 import { SocketDoor } from './socket-door';
-
-export interface ListenOptions {
-  /** Default: 0, which picks a free port. */
-  port?: number;
-  /** Default: 127.0.0.1. Pass an empty string for every interface. */
-  host?: string;
-  /** Serves `POST /_sim/clock` and `POST /_sim/reset`. The simulator must be on a fake clock. */
-  manualClock?: boolean;
-}
-
-export interface SimulatorServer {
-  /** Such as `http://127.0.0.1:8081`. */
-  url: string;
-  /** `url` with the API's base path. */
-  baseUrl: string;
-  /** Stops listening and ends every connection. */
-  close(): Promise<void>;
-}
 
 const WAYS_OUT: Record<string, string> = {
   EADDRINUSE:
@@ -31,9 +14,9 @@ const WAYS_OUT: Record<string, string> = {
   ENOTFOUND: 'there is no such host. Use 127.0.0.1',
 };
 
-export async function listen(core: Core, options: ListenOptions): Promise<SimulatorServer> {
+export async function listen(engine: Engine, options: ListenOptions): Promise<SimulatorServer> {
   const { port = 0, host = '127.0.0.1' } = options;
-  const controlledClock = options.manualClock ? fakeClockOf(core) : undefined;
+  const controlledClock = options.manualClock ? fakeClockOf(engine) : undefined;
   const server = createServer();
   try {
     await startListening(server, port, host);
@@ -43,22 +26,22 @@ export async function listen(core: Core, options: ListenOptions): Promise<Simula
   }
 
   const url = urlOf(server.address() as AddressInfo);
-  const door = new SocketDoor(core, url, controlledClock);
+  const door = new SocketDoor(engine, url, controlledClock);
   server.on('request', (request, response) => door.accept(request, response));
 
   function close(): Promise<void> {
-    core.servers.delete(listening);
+    engine.servers.delete(listening);
     return new Promise((resolve) => {
       server.close(() => resolve());
       server.closeAllConnections();
     });
   }
-  const listening = { url, baseUrl: url + core.setup.address.prefix, close };
-  core.servers.add(listening);
+  const listening = { url, baseUrl: url + engine.setup.policy.address.prefix, close };
+  engine.servers.add(listening);
   return listening;
 }
 
-function fakeClockOf({ setup: { clock } }: Core): SteerableClock {
+function fakeClockOf({ setup: { clock } }: Engine): SteerableClock {
   if (isSteerable(clock)) return clock;
   throw new TapyrSimError(
     'manualClock needs a fake clock: pass clock: createFakeClock() to createSimulator',

@@ -3,10 +3,11 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { BOUNDS } from '../../base/bounds';
 import { messageOf } from '../../base/errors';
-import { jsonReply, type PlainRequest } from '../../base/http/http';
+import { jsonReply } from '../../base/http/http';
+import type { Incoming } from '../../base/http/reply';
 import { isSteerable, type SteerableClock } from '../../base/time/clock';
 import { nextTurn, realElapsedMs } from '../../base/time/real-time';
-import { type Core, type Delivery, tooLarge } from '../../engine/core';
+import { type Engine, type Delivery, tooLarge } from '../../engine/engine';
 import { plainRequestOf, send } from './wire';
 
 interface Connection {
@@ -16,21 +17,21 @@ interface Connection {
 }
 
 interface Arrival {
-  request: PlainRequest;
+  request: Incoming;
   response: ServerResponse;
   connection: Connection;
 }
 
 const BAD_URL = { error: 'bad_request', message: 'The URL is malformed.' };
 
-/** Carries node:http requests to the core, and its replies back. */
+/** Carries node:http requests to the engine, and its replies back. */
 export class SocketDoor {
   private readonly connections = new WeakMap<Socket, Connection>();
   private connectionCount = 0;
   private readonly arrivals: Arrival[] = [];
 
   constructor(
-    private readonly core: Core,
+    private readonly engine: Engine,
     private readonly ownUrl: string,
     private readonly controlledClock: SteerableClock | undefined,
   ) {}
@@ -38,7 +39,7 @@ export class SocketDoor {
   accept(message: IncomingMessage, response: ServerResponse): void {
     const { headers } = message;
     if (headers['content-length'] === undefined && headers['transfer-encoding'] === undefined) {
-      return this.enqueue(message, response, '');
+      return this.enqueue(message, response, undefined);
     }
 
     const chunks: Buffer[] = [];
@@ -49,12 +50,16 @@ export class SocketDoor {
       else if (!response.headersSent) send(response, tooLarge().reply!);
     });
     message.on('end', () => {
-      if (!response.headersSent) this.enqueue(message, response, Buffer.concat(chunks).toString());
+      if (!response.headersSent) this.enqueue(message, response, Buffer.concat(chunks));
     });
   }
 
-  private enqueue(message: IncomingMessage, response: ServerResponse, body: string): void {
-    const request = plainRequestOf(message, body, this.ownUrl);
+  private enqueue(
+    message: IncomingMessage,
+    response: ServerResponse,
+    bytes: Buffer | undefined,
+  ): void {
+    const request = plainRequestOf(message, bytes, this.ownUrl);
     if (!request) return send(response, jsonReply(400, BAD_URL));
     this.arrivals.push({ request, response, connection: this.connectionOf(message.socket) });
     if (this.arrivals.length === 1) void nextTurn().then(() => this.answerArrivals());
@@ -81,7 +86,7 @@ export class SocketDoor {
 
   private receive({ request, connection }: Arrival): Delivery | Promise<Delivery> {
     try {
-      return this.core.receive(request, connection.signal, this.controlledClock);
+      return this.engine.receive(request, connection.signal, this.controlledClock);
     } catch (error) {
       return Promise.reject(error as Error);
     }
@@ -97,26 +102,10 @@ export class SocketDoor {
     try {
       delivery.delivered({ connection: connection.id, arrivedAtMs, answeredAtMs });
       if (!delivery.reply) response.destroy();
-      else if (delivery.interruption) this.sendInterrupted(arrival, delivery);
       else send(response, delivery.reply);
     } catch (error) {
       fail(response, error);
     }
-  }
-
-  private sendInterrupted({ request, response, connection }: Arrival, delivery: Delivery): void {
-    const { status, headers, body } = delivery.reply!;
-    const interruption = delivery.interruption!;
-    const bytes = Buffer.from(body);
-    response.writeHead(status, { ...headers, 'content-length': bytes.length });
-    response.flushHeaders();
-    response.write(bytes.subarray(0, interruption.afterBytes), () => {
-      if (interruption.kind === 'cut') return void response.destroy();
-      this.core.stall(interruption, request, connection.signal).then(
-        () => response.end(bytes.subarray(interruption.afterBytes)),
-        () => response.destroy(),
-      );
-    });
   }
 
   private connectionOf(socket: Socket): Connection {
@@ -134,7 +123,7 @@ export class SocketDoor {
 
   /** Requests spend real time on the wire, and a client may also sleep on the fake clock. */
   private wireTime(): number {
-    const { clock } = this.core.setup;
+    const { clock } = this.engine.setup;
     return realElapsedMs() + (isSteerable(clock) ? clock.now() : 0);
   }
 }

@@ -1,8 +1,9 @@
 import { mapValues } from '../../base/json/json';
 import type { OutboundFetch } from '../../client/replay/attempt';
-import { createFakeClock } from '../../node/clock/node-clock';
-import { Core } from '../../engine/core';
+import { Engine } from '../../engine/engine';
 import type { IdentitiesFile } from '../../formats/kinds/identities';
+import { createFakeClock } from '../../node/clock/node-clock';
+import { NODE_HOST } from '../../node/node-host';
 import type { SimulatorOptions } from '../../simulator/options';
 import { resolveSetup } from '../../simulator/setup';
 import { withDoors } from '../../simulator/simulator';
@@ -26,12 +27,12 @@ export function simulatedServer(
   options: SimulatorOptions,
 ): Pick<SideSpec, 'url' | 'engine' | 'drive'> {
   const clock = createFakeClock();
-  const core = new Core(resolveSetup({ ...options, clock }));
-  const sim = withDoors(core);
+  const engine = new Engine(resolveSetup({ ...options, clock }, NODE_HOST));
+  const sim = withDoors(engine, NODE_HOST);
 
   const fetch: OutboundFetch = (url, init) => {
     const { [STAND_IN_HEADER]: isStandIn, ...headers } = init.headers as Record<string, string>;
-    const { scheme, accessTokens } = core.world;
+    const { scheme, accessTokens } = engine.world;
     const withToken = (value: string): string =>
       value.replace('$TOKEN', () => accessTokens.issue('replay'));
     const credentials = isStandIn ? mapValues(scheme.exampleHeaders ?? {}, withToken) : {};

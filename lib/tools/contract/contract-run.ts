@@ -5,11 +5,11 @@ import { loadConfig } from '../../client/collector/config/config';
 import type { Job } from '../../client/collector/config/jobs';
 import type { Sample } from '../../client/collector/samples';
 import { describeRun } from '../../client/collector/tally';
-import { createFakeClock } from '../../node/clock/node-clock';
 import type { AuthPlugin } from '../../engine/auth/scheme';
 import { type Problem, throwProblems } from '../../formats/problems';
 import type { ProviderPackage } from '../../formats/provider-package';
-import { createSimulator } from '../../simulator/simulator';
+import { createFakeClock } from '../../node/clock/node-clock';
+import { createSimulator } from '../../node/node-host';
 import { readEnvFile } from './env-file';
 
 const CONTRACT_SEED = 42;

@@ -1,6 +1,6 @@
-import { compareText } from '../../base/text/order';
 import { byTime, type Sample, seriesOf } from '../../client/collector/samples';
 import type { Problem } from '../../formats/problems';
+import { compareText } from '../../node/text-order';
 
 /** Series by their name and sorted labels, and the type of each family. */
 export interface Exposition {

@@ -1,6 +1,6 @@
-import { compareText } from '../../base/text/order';
 import { formatTable } from '../../base/text/table';
 import type { RecordedPage } from '../../formats/kinds/recording';
+import { compareText } from '../../node/text-order';
 import type { Anonymizer } from './anonymizer/anonymizer';
 
 const INTRODUCTION = `What was replaced in this recording. No original value stands here, and a key that may

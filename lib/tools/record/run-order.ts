@@ -1,7 +1,7 @@
 import { type JsonTree, scalarOf, treeAt } from '../../base/json/json-tree';
-import { compareText } from '../../base/text/order';
 import type { Instance } from '../../client/collector/bindings';
 import { type Job, lineageOf } from '../../client/collector/config/jobs';
+import { compareText } from '../../node/text-order';
 import { type Capture, itemsFieldOf, type NumberedCapture } from './capture';
 import { fieldsHolding, itemsOf } from './lists';
 

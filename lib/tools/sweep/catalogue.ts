@@ -1,10 +1,11 @@
-import { styleOfRoute } from '../../backends/fixtures/served-route';
 import { appliesTo, costOf } from '../../engine/budget/selection';
 import { odditiesOf } from '../../engine/pagination/pager';
+import { pageStyleOf } from '../../engine/pagination/style';
 import type { PackageContents } from '../../formats/checks/context';
 import { errorRulesOf } from '../../formats/error-semantics';
 import type { PageOddity, RequestChoice, ScenarioStep } from '../../formats/kinds/scenario';
 import type { Route } from '../../formats/kinds/simulation';
+import { paginationOf } from '../../formats/route-pagination';
 
 /** One request of the clean run, and the ways to choose it again. */
 export interface Site {
@@ -34,8 +35,10 @@ function tooManyRequests(retryAfter: (site: Site) => string | undefined): Recipe
 }
 
 function oddPage(kind: PageOddity): Recipe {
-  return (site, contents) => {
-    const style = styleOfRoute(site.route, contents);
+  return ({ route, ...site }, { provider, simulation, templates }) => {
+    const pagination = paginationOf(route, provider.spec, templates);
+    const style =
+      pagination && pageStyleOf(pagination, { ...simulation.spec.paging, ...route.paging });
     return style && odditiesOf(style).includes(kind)
       ? { oddPage: { ...site.onceAdmitted, kind } }
       : undefined;

@@ -3,13 +3,15 @@ import { messageOf, TapyrSimError } from '../../base/errors';
 import { suggest } from '../../base/text/suggest';
 import type { FakeClock } from '../../clock/fake-clock';
 import { StuckRunError } from '../../clock/stuck-run';
-import { Core } from '../../engine/core';
+import { Engine } from '../../engine/engine';
+import type { Setup } from '../../engine/policy';
 import type { JournalEntry } from '../../engine/verdict/exchange';
 import type { Finding } from '../../engine/verdict/finding';
 import type { ScenarioStep } from '../../formats/kinds/scenario';
 import { createFakeClock } from '../../node/clock/node-clock';
+import { NODE_HOST } from '../../node/node-host';
 import type { SimulatorOptions } from '../../simulator/options';
-import { resolveSetup, type Setup } from '../../simulator/setup';
+import { resolveSetup } from '../../simulator/setup';
 import { type Simulator, withDoors } from '../../simulator/simulator';
 import { CATALOGUE, type SweepFault } from './catalogue';
 import { chooseSites, type Position } from './sites';
@@ -65,7 +67,7 @@ export async function sweep<Result>({
       'sweep needs `run`: a function that does the job and returns its result',
     );
   const faults = faultsOf(only);
-  const setup = resolveSetup(options);
+  const setup = resolveSetup(options, NODE_HOST);
   const start = options.clock && new Date(options.clock.now());
   const cleanSteps = [...setup.scenario.steps, { freezeData: true }];
 
@@ -125,8 +127,8 @@ async function runTrial<Result>(
   setup: Setup,
 ): Promise<Trial<Result>> {
   const clock = createFakeClock({ start });
-  const core = new Core({ ...setup, clock, scenario: { name: 'sweep', steps } });
-  const sim = withDoors(core);
+  const engine = new Engine({ ...setup, clock, scenario: { name: 'sweep', steps } });
+  const sim = withDoors(engine, NODE_HOST);
   try {
     const result = await clock.run(() => run(sim, clock), { ...RUN_LIMITS, seed: setup.seed });
     return { ending: 'returned', result, findings: sim.findings() };
@@ -138,7 +140,7 @@ async function runTrial<Result>(
     return { ending: neverEnds ? 'hung' : 'threw', error, findings };
   } finally {
     // A job that hangs never gets to close its own.
-    await Promise.all(Array.from(core.servers, (server) => server.close()));
+    await Promise.all(Array.from(engine.servers, (server) => server.close()));
   }
 }
 

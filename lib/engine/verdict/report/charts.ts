@@ -13,14 +13,22 @@ export interface Band {
 /** From the bottom of a bar to its top. The colour names a variable of the style sheet. */
 const SERIES: { label: string; colour: string; outcomes: Outcome[] }[] = [
   { label: 'served', colour: 'served', outcomes: ['served'] },
-  { label: 'bad or not found', colour: 'other', outcomes: ['not_found', 'bad_request'] },
+  {
+    label: 'bad or not found',
+    colour: 'other',
+    outcomes: ['not_found', 'bad_request', 'redirected'],
+  },
   { label: 'auth failed', colour: 'auth', outcomes: ['auth_failed'] },
   { label: 'rate limited', colour: 'limited', outcomes: ['rate_limited'] },
-  { label: 'errors', colour: 'error', outcomes: ['injected_error', 'fixture_error'] },
+  {
+    label: 'errors',
+    colour: 'error',
+    outcomes: ['injected_error', 'fixture_error', 'backend_error', 'graphql_errors'],
+  },
   {
     label: 'no whole answer',
     colour: 'broken',
-    outcomes: ['dropped', 'cut', 'stalled', 'aborted'],
+    outcomes: ['dropped', 'cut', 'stalled', 'late', 'aborted'],
   },
 ];
 

@@ -1,14 +1,16 @@
 import { BOUNDS, formatMebibytes } from '../base/bounds';
 import { TapyrSimError } from '../base/errors';
-import { jsonReply, type PlainReply, type PlainRequest } from '../base/http/http';
+import { jsonReply } from '../base/http/http';
+import type { Incoming, Reply } from '../base/http/reply';
 import { abortableWait, isSteerable, type SteerableClock } from '../base/time/clock';
 import { MINUTE_MS } from '../base/time/duration';
+import { type Eventually, whenReady } from '../base/time/eventually';
 import { nextTurn } from '../base/time/real-time';
-import type { Setup } from '../simulator/setup';
-import { Call, type Interruption } from './call';
 import { finishReply, record } from './conclude';
 import { handle } from './handle';
 import { answerOwnRoute, OWN_PREFIX } from './own-routes';
+import type { Setup } from './policy';
+import type { Arrived, Ending } from './stages/call';
 import { quotasOf, type SimulatorStatus, statusOf } from './status';
 import type { JournalEntry, WireMark } from './verdict/exchange';
 import { type Finding, FindingsError, withClockHint } from './verdict/finding';
@@ -18,8 +20,7 @@ import { World } from './world';
 /** What a door passes on to the client. */
 export interface Delivery {
   /** Undefined when the connection is to be dropped. */
-  reply: PlainReply | undefined;
-  interruption?: Interruption;
+  reply: Reply | undefined;
   /** Whether all went well, so that the client has nothing to react to. */
   isRoutine: boolean;
   /** The door calls this once, as the client gets the answer. */
@@ -32,7 +33,7 @@ const REJECTIONS_PAST_CEILING = 100;
 /** More than a system's clock is corrected by. */
 const LONGEST_STEP_BACK_MS = MINUTE_MS;
 
-function ownDelivery(reply: PlainReply): Delivery {
+function ownDelivery(reply: Reply | undefined): Delivery {
   return { reply, isRoutine: true, delivered: () => undefined };
 }
 
@@ -42,10 +43,10 @@ export function tooLarge(): Delivery {
 }
 
 /** The simulator behind its doors: plain requests in, plain replies out. */
-export class Core {
+export class Engine {
   world: World;
-  /** Requests with a stalled body. A Request that is collected stops following its signal. */
-  readonly stalled = new Set<object>();
+  /** Requests whose answer is still flowing. A Request that is collected stops following its signal. */
+  readonly flowing = new Set<object>();
   /** Those that are listening. */
   readonly servers = new Set<{ close(): Promise<void> }>();
   private ceiling: { error: FindingsError; rejections: number } | undefined;
@@ -55,43 +56,19 @@ export class Core {
   }
 
   receive(
-    request: PlainRequest,
+    request: Incoming,
     signal?: AbortSignal,
     controlledClock?: SteerableClock,
   ): Delivery | Promise<Delivery> {
     if (request.path.startsWith(OWN_PREFIX)) {
       return Promise.resolve(answerOwnRoute(this, request, controlledClock)).then(ownDelivery);
     }
-    if (this.setup.clock.now() < this.world.latestTime - LONGEST_STEP_BACK_MS)
-      this.followClockBack();
+    if (this.setup.clock.now() < this.world.now - LONGEST_STEP_BACK_MS) this.followClockBack();
     const { world } = this;
     if (world.totals.requests >= this.setup.maxRequests) return this.stopRunaway(signal);
 
-    const now = world.catchUp();
-    const handled = handle(
-      world,
-      new Call(++world.totals.requests, request, now, world.phase),
-      signal,
-    );
-    return handled instanceof Call
-      ? deliveryOf(world, handled)
-      : handled.then((call) => deliveryOf(world, call));
-  }
-
-  /** Waits out a stall. A run that is stuck on one without an end can say so. */
-  async stall(
-    { resumeAfterMs }: Interruption,
-    request: PlainRequest,
-    signal: AbortSignal,
-  ): Promise<void> {
-    const { clock } = this.setup;
-    if (resumeAfterMs !== undefined) return clock.sleep(resumeAfterMs, signal);
-    const path = this.world.redact(request.path);
-    const wait = `the stalled body of ${request.method} ${path}, for which the client has no timeout`;
-    return abortableWait(
-      () => (isSteerable(clock) ? clock.noteWait(wait) : () => undefined),
-      signal,
-    );
+    const ending = handle(world, arrive(world, request, signal));
+    return whenReady(ending, (ended) => deliveryOf(world, ended));
   }
 
   reset(): void {
@@ -118,7 +95,7 @@ export class Core {
   report(): string {
     const { world, setup } = this;
     return renderReport({
-      provider: setup.contents.provider.metadata.name,
+      provider: setup.policy.name,
       scenario: setup.scenario.name,
       seed: setup.seed,
       requests: world.totals.requests,
@@ -162,12 +139,47 @@ export class Core {
   }
 }
 
-function deliveryOf(world: World, call: Call): Delivery {
-  finishReply(world, call);
-  return {
-    reply: call.reply,
-    interruption: call.interruption,
-    isRoutine: call.entry.outcome === 'served',
-    delivered: (wire) => record(world, call, wire),
+function arrive(world: World, request: Incoming, signal: AbortSignal | undefined): Arrived {
+  const time = world.catchUp();
+  const { phase } = world;
+  // With every field from the start, so that all entries have one shape for V8.
+  const entry: JournalEntry = {
+    id: ++world.totals.requests,
+    time,
+    method: request.method,
+    path: request.path,
+    route: undefined,
+    vars: {},
+    auth: undefined,
+    outcome: 'aborted',
+    status: undefined,
+    limit: undefined,
+    pageStart: undefined,
+    steps: phase.steps,
   };
+  return { request, entry, phase, signal };
+}
+
+function deliveryOf(world: World, ending: Ending): Eventually<Delivery> {
+  const { now } = world;
+  finishReply(world, ending);
+  if (ending.delayMs !== undefined) return deliverLate(world, ending, ending.delayMs);
+  return {
+    reply: ending.reply,
+    isRoutine: ending.outcome === 'served',
+    delivered: (wire) => record(world, ending, now, wire),
+  };
+}
+
+/** The verdict is told at once, since a client may give up on the answer without aborting. */
+async function deliverLate(world: World, ending: Ending, delayMs: number): Promise<Delivery> {
+  const { call, reply, notes } = ending;
+  record(world, ending, world.now, undefined);
+  try {
+    await world.setup.clock.sleep(delayMs, call.signal);
+  } catch {
+    return ownDelivery(undefined);
+  }
+  if (notes.write) notes.write.wasAnswered = true;
+  return ownDelivery(reply);
 }

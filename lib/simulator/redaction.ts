@@ -1,7 +1,7 @@
 import { mapStrings } from '../base/json/json';
 import { Secrets } from '../base/secrets/secrets';
+import { ISSUED_TOKEN } from '../engine/auth/token-store';
 import type { SimulatedAuth } from '../formats/kinds/auth';
-import { ISSUED_TOKEN } from './auth/token-store';
 
 /** A shorter credential, such as "admin", would blank out ordinary words of a path. */
 const SHORTEST_SECRET = 6;

@@ -1,0 +1,116 @@
+import { bodyField, bodyParameters } from '../../base/http/http';
+import { variablesOf, withoutTrailingSlash } from '../../base/http/path-template';
+import { splitPath } from '../../base/json/field-path';
+import { getRawJson, rawText, setRawJson } from '../../base/json/raw-json';
+import type { Clock } from '../../base/time/clock';
+import { whenReady } from '../../base/time/eventually';
+import type { Served, ServedRoute, Visit } from '../../engine/backend';
+import type { JsonList } from '../../engine/pagination/json-list';
+import type { PageStyle } from '../../engine/pagination/style';
+import type { ResourceUse } from '../../formats/kinds/resources';
+import { documentOf } from '../fixtures/document-fixture';
+import { isRefusal, type RouteFixture } from '../fixtures/route-fixture';
+import type { KeptList } from './kept-list';
+import type { ResourceStore } from './resource-store';
+import { writtenFields } from './written-fields';
+
+/** A request to a resource, once the route's own fixture has had its say. */
+interface Job {
+  list: KeptList;
+  visit: Visit;
+  /** The key of the item that the request names. */
+  key: string;
+  /** What the fixture gives in the item's place. Undefined for a route without a fixture. */
+  rendered: string | undefined;
+  /** Answers with this item, in the fixture's envelope. */
+  answer: (entry: string) => Served;
+}
+
+const ON_ITEMS: Record<Exclude<ResourceUse['action'], 'list'>, (job: Job) => Served> = {
+  read: ({ list, key, rendered, answer }) => answer(rendered ?? list.get(key)),
+
+  create({ list, visit: { request }, rendered, answer }) {
+    const { key, entry } = list.create(
+      rendered ?? writtenFields(request, list.sample),
+      request.body,
+    );
+    const served = answer(entry);
+    if (served.kind !== 'answered') return served;
+    const location = `${request.origin}${withoutTrailingSlash(request.path)}/${encodeURIComponent(key)}`;
+    const headers =
+      served.reply.status === 201 ? { location, ...served.reply.headers } : served.reply.headers;
+    return { kind: 'answered', reply: { ...served.reply, headers }, created: key };
+  },
+
+  update({ list, key, visit: { request }, rendered, answer }) {
+    const fields = rendered ?? writtenFields(request, list.get(key));
+    return answer(list.update(key, fields, request.method === 'PUT' ? 'replace' : 'merge'));
+  },
+
+  delete({ list, key, rendered, answer }) {
+    const entry = list.remove(key);
+    return answer(rendered ?? entry);
+  },
+};
+
+/** Serves a route that lists, creates, reads, updates or deletes the items of a resource. */
+export function resourceAction(
+  use: ResourceUse,
+  fixture: RouteFixture,
+  store: ResourceStore,
+  clock: Clock,
+): ServedRoute['serve'] {
+  const { action, keyFrom = variablesOf(fixture.route.path).at(-1)! } = use;
+  const itemPath = splitPath(use.itemField ?? '');
+  const { file, template, body, compute } = fixture.response;
+  const hasFixture = [file, template, body, compute].some((source) => source !== undefined);
+
+  return (visit) => {
+    const valueOf = (name: string): string =>
+      visit.vars[name] ?? visit.request.query.get(name) ?? bodyField(visit.request, name) ?? '';
+    const vars = Object.fromEntries(variablesOf(use.path).map((name) => [name, valueOf(name)]));
+    const list = store.listOf(use.path, vars, visit.request.origin);
+    for (const change of visit.changes) list.apply(change);
+    const key = action === 'list' || action === 'create' ? '' : valueOf(keyFrom);
+
+    // A route's own fixture knows only the seeds.
+    const isWrittenItem = action === 'read' && list.collection.isWritten(key);
+    if (isWrittenItem && itemPath.length === 0)
+      return fixture.answerWith(documentOf(list.get(key)), clock);
+    const newKey =
+      action === 'create' && hasFixture && rawText(list.keys.propose(visit.request.body));
+    const seen = newKey === false ? visit : { ...visit, vars: { ...visit.vars, newKey } };
+
+    return whenReady(fixture.render(seen), (document) => {
+      if (isRefusal(document)) return fixture.answerWith(document, clock);
+      if (action === 'list')
+        return fixture.answerWithList(viewOf(list, visit, fixture.pager?.style), document, visit);
+
+      const isEnvelopeOnly = body !== undefined && itemPath.length > 0;
+      const rendered =
+        hasFixture && !isEnvelopeOnly ? getRawJson(document.body, itemPath) : undefined;
+      // Some APIs refuse with a 200.
+      if (hasFixture && !isEnvelopeOnly && rendered === undefined)
+        return fixture.answerWith(document, clock);
+      const answer = (entry: string): Served =>
+        fixture.answerWith(
+          documentOf(setRawJson(document.body, itemPath, entry), document.status),
+          clock,
+        );
+      return ON_ITEMS[action]({
+        list,
+        visit,
+        key,
+        rendered: isWrittenItem ? undefined : rendered,
+        answer,
+      });
+    });
+  };
+}
+
+function viewOf(list: KeptList, { request, asked }: Visit, style: PageStyle | undefined): JsonList {
+  const parameters = new URLSearchParams([...bodyParameters(request), ...request.query]);
+  for (const name of [style?.positionParam, style?.sizeParam, style?.beforeParam])
+    parameters.delete(name ?? '');
+  return list.view(parameters, asked !== undefined && 'position' in asked && asked.position !== 0);
+}

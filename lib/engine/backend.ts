@@ -1,0 +1,128 @@
+// The seam between the engine and whatever has the answers.
+import type { Incoming, Reply } from '../base/http/reply';
+import type { Clock } from '../base/time/clock';
+import type { LimitState } from '../formats/kinds/response-function';
+import type { ListChange, PageOddity } from '../formats/kinds/scenario';
+import type { Situation } from './answers';
+import type { Endpoint } from './budget/selection';
+import type { BadPageRequest, PageRequest } from './pagination/page-request';
+import type { PageStyle } from './pagination/style';
+import type { Match } from './router';
+import type { Phase } from './scenario/timeline';
+import type { PageMark } from './verdict/exchange';
+
+/** Matches requests to routes, and serves them. A simulator asks its backends in order. */
+export interface Backend {
+  /** The routes that are known before any request, for the status and the CLI's hints. */
+  readonly routes: readonly Endpoint[];
+  /** Whether it is also asked about paths outside the base path. */
+  readonly takesAnyPath?: boolean;
+  /** `path` is what follows the base path. A route is the same object for each of its requests. */
+  match(path: string, request: Incoming): Match<ServedRoute> | undefined;
+  /** The list at a path such as `/orders`, if this backend keeps one there. */
+  listAt?(path: string): StoredList | undefined;
+  /** The lists that something was written to, by their paths. */
+  writtenLists?(): Iterable<[path: string, list: StoredList]>;
+}
+
+/** Called for each simulator, and again at each reset. What never changes belongs outside it. */
+export type BackendFactory = (services: BackendServices) => Backend;
+
+export interface BackendServices {
+  seed: number;
+  clock: Clock;
+  /** The time that the data sees. */
+  dataTime(): number;
+  /** Whether the scenario changes lists while they are read. */
+  changesLists: boolean;
+  /** Gives an item that a sweep's runs each create the same key in all of them. */
+  issuedKeys: IssuedKeys;
+}
+
+/** For each list: the key of every item made so far, by what it was made from, and the highest number. */
+export type IssuedKeys = Map<string, { byOrigin: Map<string, string>; highest: bigint }>;
+
+export interface ServedRoute extends Endpoint {
+  /** With it, the engine reads which page a request asks for. */
+  readonly pageStyle?: PageStyle;
+  /** Set where the method does not tell, as for a POST that only reads. */
+  readonly onlyReads?: boolean;
+  readonly isGraphQl?: boolean;
+  serve(visit: Visit): Served | Promise<Served>;
+}
+
+/** A request that auth and the limits have let through. */
+export interface Visit {
+  request: Incoming;
+  /** The request's path after the base path. */
+  path: string;
+  vars: Readonly<Record<string, string>>;
+  /** The time that the data sees. */
+  now: number;
+  /** Aborts when the client gives up. */
+  signal: AbortSignal | undefined;
+  asked: PageRequest | BadPageRequest | undefined;
+  oddity: PageOddity | undefined;
+  /** What another user does to the list that this request reads, just before it. */
+  changes: readonly ListChange[];
+  /** What the scenario does to the data at present. */
+  data: Pick<Phase, 'fixtures' | 'resizes'>;
+  limits(): Record<string, LimitState>;
+}
+
+/** A request ends in one of these ways. The engine copies what it changes, so one may be reused. */
+export type Served = Answered | Declined | Crashed | { kind: 'dropped' };
+
+export interface Answered {
+  kind: 'answered';
+  reply: Readonly<Reply>;
+  etag?: string;
+  page?: Omit<PageMark, 'list'>;
+  /** The key of the item that the request created. */
+  created?: string;
+  /** The answer is a failure, whatever its status says. */
+  hasErrors?: boolean;
+}
+
+/** To be worded as the provider words this situation. */
+export interface Declined {
+  kind: 'declined';
+  situation: Situation;
+  details?: Record<string, string>;
+}
+
+/** The fault of a fixture or a backend, and not of the client. */
+export interface Crashed {
+  kind: 'crashed';
+  outcome: 'fixture_error' | 'backend_error';
+  cause: string;
+  /** The JSON of the 500. */
+  body: object;
+}
+
+export function declined(situation: Situation, details?: Record<string, string>): Declined {
+  return { kind: 'declined', situation, details };
+}
+
+/** An item of a resource. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+export type ResourceItem = Record<string, any>;
+
+/** A list, read and changed as another user of the API would. */
+export interface Resource {
+  /** In the order in which the API lists them. */
+  items(): ResourceItem[];
+  /** Gives the item with its key and timestamps. */
+  add(fields: ResourceItem): ResourceItem;
+  /** Sets these fields, keeps the others, and gives the item. */
+  update(key: string | number, fields: ResourceItem): ResourceItem;
+  remove(key: string | number): void;
+}
+
+export interface StoredList {
+  readonly resource: Resource;
+  /** Does nothing where the item that the change names is not there. */
+  apply(change: ListChange): void;
+  /** How it differs from its start: each item by its key, and null for one that is deleted. */
+  differences(): Record<string, ResourceItem | null>;
+}

@@ -1,0 +1,71 @@
+import type { Clock } from '../base/time/clock';
+import type { ErrorRules } from '../formats/error-semantics';
+import type { Limit, LimitAppearance } from '../formats/kinds/limits';
+import type { ScenarioStep } from '../formats/kinds/scenario';
+import type { ErrorAnswers } from '../formats/kinds/simulation';
+import type { AuthScheme, SchemeServices } from './auth/scheme';
+import type { BackendFactory, IssuedKeys } from './backend';
+import type { Costing } from './budget/costs';
+import type { Ending } from './stages/call';
+import type { Exchange, JournalEntry } from './verdict/exchange';
+
+/** A provider, compiled. It is all that the engine knows of one, and nothing changes it. */
+export interface Policy {
+  name: string;
+  version: string;
+  address: Address;
+  statuses: ErrorRules;
+  errors: ErrorAnswers;
+  /** Sent with every answer. */
+  headers: Readonly<Record<string, string>>;
+  limits: readonly LimitPolicy[];
+  auth: AuthPolicy;
+  idempotency: IdempotencyPolicy | undefined;
+  backends: readonly BackendFactory[];
+  /** Removes credentials from text that is about to be shown. */
+  redact: (text: string) => string;
+}
+
+/** Where the simulator answers in process. */
+export interface Address {
+  origin: string;
+  /** The base path, without a trailing slash. */
+  prefix: string;
+  /** Without a `basePath`, routes are both under the provider's base URL and at the root. */
+  answersAtRoot: boolean;
+  /** A token endpoint that the provider puts on another origin than `origin`. */
+  foreignTokenUrl: string | undefined;
+  /** Where a client of this simulator should get its tokens. */
+  tokenUrl: string | undefined;
+}
+
+export interface LimitPolicy extends Costing, LimitAppearance {
+  limit: Limit;
+}
+
+export interface AuthPolicy {
+  createScheme(services: SchemeServices): AuthScheme;
+  bearerSchemes: readonly string[];
+  tokenLifetimeMs: number;
+  refreshLifetimeMs: number;
+  hasSessions: boolean;
+}
+
+export interface IdempotencyPolicy {
+  header: string;
+  replayHeader: string;
+  lifetimeMs: number;
+}
+
+/** A policy, and the circumstances of one simulator. A reset changes none of this. */
+export interface Setup {
+  policy: Policy;
+  scenario: { name: string; steps: ScenarioStep[] };
+  seed: number;
+  clock: Clock;
+  maxRequests: number;
+  issuedKeys?: IssuedKeys;
+  onRequest?: (entry: JournalEntry) => void;
+  /** For a sweep, which needs more than the journal holds. It is called before the body is read. */
+  onEnding?: (ending: Ending, exchange: Exchange) => void;
+}

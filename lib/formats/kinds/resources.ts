@@ -1,0 +1,61 @@
+import type { Path } from './common';
+import type { Pagination, PaginationType, Paging } from './paging';
+import type { RouteResponse } from './simulation';
+
+/** A list of items that keeps what is written to it. */
+export interface ResourceSpec extends ResourceOptions {
+  /** The path of the list. With variables, there is a list for each parent. */
+  path: Path;
+}
+
+export interface ResourceOptions {
+  /** What it holds at the start. Under a parent, an item with a field named like the variable is only in that parent's list. */
+  items?: Record<string, unknown>[];
+  /** What it holds at the start, as a fixture: `items` of an inventory set, a `template` or a `file`. */
+  from?: RouteResponse;
+  /** The field that tells items apart. Default: id. */
+  key?: string;
+  /** How a new item gets its key. Default: like the keys that are there, or else numbers. */
+  ids?: 'number' | 'text' | 'timestamp';
+  /** What a key of text starts with, such as `cus_`. */
+  idPrefix?: string;
+  /** Where a written item goes. Default: oldestFirst. With lastUpdated, an update moves it to the end. */
+  order?: 'oldestFirst' | 'newestFirst' | 'lastUpdated';
+  /** Default: the fields such as created_at and updatedAt that the items have. */
+  timestamps?: { created?: string; updated?: string; format?: 'iso' | 'unix' };
+  /** By the name of a parameter. Default: `updated_since`, and any field of the items by its name. */
+  filters?: Record<string, ResourceFilter>;
+  /** Default: the provider's. */
+  pagination?: PaginationType | Pagination;
+  paging?: Paging;
+  /** The dotted path of the list in an envelope. Default: a bare list. */
+  itemsField?: string;
+  /** False leaves out the routes to list, create, read, update and delete. */
+  standardRoutes?: boolean;
+}
+
+export interface ResourceFilter {
+  /** A dotted path in the item. */
+  field: string;
+  /** Default: equal. The others compare numbers or times. */
+  is?: 'equal' | 'notEqual' | 'atLeast' | 'atMost' | 'above' | 'below';
+  /** The value of a parameter that is not sent. */
+  default?: string;
+  /** The value that turns the filter off, such as `all`. */
+  any?: string;
+}
+
+/**
+ * A route's own fixture is rendered first, so that it can refuse the request. It then gives the
+ * envelope of a list, the new item of a create (with its key in `vars.newKey`), the fields that an
+ * update sets, or the answer to a delete. Without a fixture, the request's body is what is written.
+ */
+export interface ResourceUse {
+  /** The resource's path. Its variables are the route's, or else the request's parameters. */
+  path: Path;
+  action: 'list' | 'create' | 'read' | 'update' | 'delete';
+  /** The variable or parameter with the item's key. Default: the route's last variable. */
+  keyFrom?: string;
+  /** The dotted path of the item in the fixture's answer, when it is not the whole of it. */
+  itemField?: string;
+}

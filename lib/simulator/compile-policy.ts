@@ -1,0 +1,60 @@
+import { parseDuration } from '../base/time/duration';
+import type { AuthPlugin } from '../engine/auth/scheme';
+import { selectScheme } from '../engine/auth/select-scheme';
+import type { Costing } from '../engine/budget/costs';
+import type { IdempotencyPolicy, Policy } from '../engine/policy';
+import type { PackageContents } from '../formats/checks/context';
+import { compileCost } from '../formats/cost-expression';
+import { errorRulesOf } from '../formats/error-semantics';
+import type { Limit } from '../formats/kinds/limits';
+import type { IdempotencySpec } from '../formats/kinds/simulation';
+
+/** Reads what the engine needs out of the documents, with the defaults filled in. */
+export function compilePolicy(
+  contents: PackageContents,
+  authPlugins: readonly AuthPlugin[],
+): Omit<Policy, 'address' | 'backends' | 'redact'> {
+  const { metadata, spec: declared } = contents.provider;
+  const { spec } = contents.simulation;
+  return {
+    name: metadata.name,
+    version: metadata.version,
+    statuses: errorRulesOf(declared),
+    errors: spec.errors ?? {},
+    headers: spec.headers ?? {},
+    limits: (declared.limits ?? []).map((limit) => ({
+      ...spec.limits?.[limit.name],
+      ...costingOf(limit),
+      limit,
+    })),
+    auth: {
+      createScheme: (services) => selectScheme(contents, services, authPlugins),
+      bearerSchemes: spec.auth?.schemes ?? ['Bearer'],
+      tokenLifetimeMs: parseDuration(spec.auth?.tokenLifetime ?? '10m'),
+      refreshLifetimeMs: parseDuration(spec.auth?.refresh?.lifetime ?? '720h'),
+      hasSessions: declared.auth?.type === 'session_login',
+    },
+    idempotency: spec.idempotency
+      ? idempotencyOf(spec.idempotency === true ? {} : spec.idempotency)
+      : undefined,
+  };
+}
+
+function costingOf({ cost, finalCost }: Limit): Costing {
+  return {
+    cost: typeof cost === 'string' ? compileCost(cost) : cost,
+    finalCost: typeof finalCost === 'string' ? compileCost(finalCost) : finalCost,
+  };
+}
+
+function idempotencyOf({
+  header = 'Idempotency-Key',
+  replayHeader = 'Idempotent-Replayed',
+  lifetime = '24h',
+}: IdempotencySpec): IdempotencyPolicy {
+  return {
+    header: header.toLowerCase(),
+    replayHeader: replayHeader.toLowerCase(),
+    lifetimeMs: parseDuration(lifetime),
+  };
+}
