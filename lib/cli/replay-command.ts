@@ -67,13 +67,13 @@ export function addReplayCommand(program: Command): void {
 }
 
 async function replay(source: string, flags: ReplayFlags): Promise<void> {
-  const { replaySource } = await import('../tools/compare/replay-source');
+  const { replayTraffic } = await import('../tools/compare/replay-traffic');
   const { formatComparison } = await import('../tools/compare/comparison');
   const interrupt = new AbortController();
   process.once('SIGINT', () => interrupt.abort()).once('SIGTERM', () => interrupt.abort());
 
   try {
-    const comparison = await replaySource({
+    const comparison = await replayTraffic({
       ...flags,
       source,
       vars: flags.var ?? {},

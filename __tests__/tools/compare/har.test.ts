@@ -39,6 +39,10 @@ test("a browser's file gives one request for each API endpoint, and all go to th
   expect(linesAfter('skipped', stdout)).toEqual([
     'DELETE /api/team-members/{team_membersId}: DELETE is sent only with --allow-writes',
   ]);
+  expect(linesAfter('unchecked', stdout).map((line) => line.split(':')[0])).toEqual([
+    'GET /api/unsaved',
+    'GET /api/moved',
+  ]);
   expect(code).toBe(0);
 });
 
@@ -90,4 +94,19 @@ test.each([
   const { url } = await serve(() => ({}));
   const { code, stderr } = await replay(savedFile('x.har', text), url);
   expect([code, stderr]).toEqual([1, expect.stringMatching(message)]);
+});
+
+test('a file without bodies is compared by status, and the output says what was not compared', async () => {
+  const { url } = await serve(() => ({ renamed: true }));
+  const bodiless = { content: { text: undefined, size: 14 } };
+  const source = harWith(
+    entry('/a', '', bodiless),
+    entry('/b/1', '', bodiless),
+    entry('/b/2', { renamed: false }),
+  );
+  const { stdout } = await replay(source, url);
+  expect(linesAfter('unchecked', stdout)).toEqual([
+    'GET /a: its body, since the source does not hold it as JSON',
+  ]);
+  expect(stdout).toContain('Skipped: 0. Bodies not compared: 1. Differences in the rest: 0.');
 });

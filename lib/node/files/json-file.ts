@@ -1,5 +1,6 @@
 import type { Node } from 'jsonc-parser';
-import { findJsonMistake, loadJsonc } from '../../base/json/json-syntax';
+import { BOUNDS } from '../../base/bounds';
+import { findJsonMistake, loadJsonc, offsetPastDepth } from '../../base/json/json-syntax';
 import { positionAt } from '../../base/text/position';
 import { type FieldPath, type Located, Place } from '../../formats/place';
 import type { Problem } from '../../formats/problems';
@@ -9,6 +10,13 @@ import { readOrReport } from './yaml-file';
 export function readJsonFile(file: string, problems: Problem[]): Located<unknown> | undefined {
   const text = readOrReport(file, problems);
   if (text === undefined) return undefined;
+
+  const tooDeep = offsetPastDepth(text, BOUNDS.jsonDepth);
+  if (tooDeep !== undefined) {
+    const message = `the JSON is nested past the limit of ${BOUNDS.jsonDepth} levels`;
+    problems.push({ file, ...positionAt(text, tooDeep), message });
+    return undefined;
+  }
 
   let tree: Node | undefined;
   function locate(path: FieldPath): { line: number; column: number } {

@@ -1,7 +1,7 @@
 import { formatTable } from '../../base/text/table';
 import { compareObservations, describeStatus, type Difference } from './observation';
 import type { Side } from './side';
-import type { SourceEndpoint } from './source';
+import type { TrafficEndpoint } from './traffic';
 
 export interface EndpointResult {
   endpoint: string;
@@ -11,6 +11,8 @@ export interface EndpointResult {
   statuses: Record<string, Record<string, string>>;
   /** Why it was not compared. */
   skipped?: string;
+  /** Why only its status and headers were compared. */
+  bodyNotCompared?: string;
   differences: (Difference & { identity: string })[];
 }
 
@@ -22,17 +24,17 @@ export interface Comparison {
 
 const READING_METHODS = ['GET', 'HEAD'];
 
-export function isSendable({ method }: SourceEndpoint, allowWrites: boolean): boolean {
+export function isSendable({ method }: TrafficEndpoint, allowWrites: boolean): boolean {
   return allowWrites || READING_METHODS.includes(method);
 }
 
 /** Compares one side with the source, or two sides with each other. */
 export async function compare(
-  endpoints: readonly SourceEndpoint[],
+  endpoints: readonly TrafficEndpoint[],
   sides: readonly Side[],
   allowWrites: boolean,
 ): Promise<EndpointResult[]> {
-  const whySkipped = (endpoint: SourceEndpoint): string | undefined =>
+  const whySkipped = (endpoint: TrafficEndpoint): string | undefined =>
     isSendable(endpoint, allowWrites)
       ? sides
           .map((side) =>
@@ -54,12 +56,13 @@ export async function compare(
         sides.map((side) => [side.spec.name, statusesOn(side, endpoint)]),
       ),
       skipped,
+      bodyNotCompared: skipped === undefined ? whyBodyNotCompared(endpoint, sides) : undefined,
       differences: skipped === undefined ? differencesOf(endpoint, sides) : [],
     };
   });
 }
 
-function whySkippedOn(side: Side, endpoint: SourceEndpoint, flag: string): string | undefined {
+function whySkippedOn(side: Side, endpoint: TrafficEndpoint, flag: string): string | undefined {
   const baseline = side.observationOf(endpoint);
   if (!baseline) return 'it is past --max-variants';
   const borrowed = side.borrowedVariablesOf(endpoint);
@@ -68,7 +71,14 @@ function whySkippedOn(side: Side, endpoint: SourceEndpoint, flag: string): strin
   return `${side.spec.name} does not know the source's value; pass ${borrowed.map((name) => `${flag} ${name}=VALUE`).join(' ')}`;
 }
 
-function statusesOn(side: Side, endpoint: SourceEndpoint): Record<string, string> {
+function whyBodyNotCompared(endpoint: TrafficEndpoint, sides: readonly Side[]): string | undefined {
+  if (sides.length === 1 && endpoint.observed.body === undefined)
+    return 'the source does not hold it as JSON';
+  const cut = sides.find((side) => side.observationOf(endpoint)?.truncated);
+  return cut && `that of ${cut.spec.name} is past --max-body`;
+}
+
+function statusesOn(side: Side, endpoint: TrafficEndpoint): Record<string, string> {
   const statuses = side.senders.map((sender) => {
     const observation = side.observationOf(endpoint, sender);
     return [sender, observation ? describeStatus(observation) : '-'] as const;
@@ -77,7 +87,7 @@ function statusesOn(side: Side, endpoint: SourceEndpoint): Record<string, string
 }
 
 function differencesOf(
-  endpoint: SourceEndpoint,
+  endpoint: TrafficEndpoint,
   [target, other]: readonly Side[],
 ): EndpointResult['differences'] {
   // The source was captured as one user, so only the baseline can be held against it.
@@ -110,13 +120,26 @@ export function formatComparison({ endpoints, differences }: Comparison): string
     ...columns.map(({ side, identity }) => statuses[side]![identity]!),
   ]);
 
-  const details = endpoints.flatMap(({ endpoint, skipped, differences: found }) => {
-    if (skipped !== undefined) return [`skipped ${endpoint}: ${skipped}`];
-    return found.map(({ identity, message }) => `differs ${endpoint} (${identity}): ${message}`);
-  });
-  const skipped = endpoints.filter((result) => result.skipped !== undefined).length;
-  const summary = `Endpoints compared: ${endpoints.length - skipped}. Skipped: ${skipped}. Differences: ${differences}.`;
-  return [formatTable([heading, ...rows]), details.join('\n'), summary]
+  const details = endpoints.flatMap(
+    ({ endpoint, skipped, bodyNotCompared, differences: found }) => {
+      if (skipped !== undefined) return [`skipped ${endpoint}: ${skipped}`];
+      return [
+        ...(bodyNotCompared ? [`unchecked ${endpoint}: its body, since ${bodyNotCompared}`] : []),
+        ...found.map(({ identity, message }) => `differs ${endpoint} (${identity}): ${message}`),
+      ];
+    },
+  );
+  return [formatTable([heading, ...rows]), details.join('\n'), summaryOf(endpoints, differences)]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** "Differences: 0" is said only of what was compared whole. */
+function summaryOf(endpoints: EndpointResult[], differences: number): string {
+  const skipped = endpoints.filter((result) => result.skipped !== undefined).length;
+  const bodiless = endpoints.filter((result) => result.bodyNotCompared !== undefined).length;
+  const counts = `Endpoints compared: ${endpoints.length - skipped}. Skipped: ${skipped}.`;
+  return bodiless === 0
+    ? `${counts} Differences: ${differences}.`
+    : `${counts} Bodies not compared: ${bodiless}. Differences in the rest: ${differences}.`;
 }

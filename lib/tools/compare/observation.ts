@@ -2,7 +2,7 @@ import { isEpochSeconds } from '../../base/http/http';
 import { mapValues } from '../../base/json/json';
 import { type JsonTree, tryParseTree } from '../../base/json/json-tree';
 import { type ReplayResponse, textOf } from '../../client/replay/response';
-import { compareShapes, type Shape, shapeOf } from './shape';
+import { compareShapes, type BodyShape, bodyShapeOf } from './shape';
 
 /** What is compared of an answer. It holds none of the body's values. */
 export interface Observation {
@@ -13,7 +13,7 @@ export interface Observation {
   /** The form of each rate-limit header, or its value where that is a fixed limit. */
   headers: Record<string, string>;
   /** Absent when the body is not known, or not whole. */
-  body?: Shape | 'not JSON' | 'empty';
+  body?: BodyShape | 'not JSON' | 'empty';
   truncated?: boolean;
 }
 
@@ -42,7 +42,7 @@ export function observe(
   return {
     status,
     headers: mapValues(compared, (value, name) => formOf(name, value)),
-    body: body === undefined ? undefined : shapeOf([body], dataKeys),
+    body: body === undefined ? undefined : bodyShapeOf([body], dataKeys),
   };
 }
 

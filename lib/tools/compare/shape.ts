@@ -2,14 +2,14 @@ import { JsonNumber, type JsonTree } from '../../base/json/json-tree';
 import { looksLikeData } from '../record/anonymizer/data-keys';
 
 /** The types found at one place of a document. It holds no values, and can be saved as JSON. */
-export interface Shape {
+export interface BodyShape {
   /** How many values stood here. */
   count: number;
   /** Without null, which may stand for any of them. */
   types: string[];
   objects: number;
-  fields: [key: string, shape: Shape][];
-  element?: Shape;
+  fields: [key: string, shape: BodyShape][];
+  element?: BodyShape;
 }
 
 /** An optional field that is absent counts as removed only when chance is this unlikely to explain it. */
@@ -23,7 +23,7 @@ function typeOf(tree: JsonTree): string {
 }
 
 /** Keys that are data differ between any two servers, and are not part of the shape. */
-export function shapeOf(values: readonly JsonTree[], dataKeys: ReadonlySet<string>): Shape {
+export function bodyShapeOf(values: readonly JsonTree[], dataKeys: ReadonlySet<string>): BodyShape {
   const objects = values.filter((value) => value instanceof Map);
   const members = new Map<string, JsonTree[]>();
   const isData = (key: string): boolean =>
@@ -41,8 +41,8 @@ export function shapeOf(values: readonly JsonTree[], dataKeys: ReadonlySet<strin
     count: values.length,
     types: [...new Set(values.filter((value) => value !== null).map(typeOf))].sort(),
     objects: objects.length,
-    fields: Array.from(members, ([key, found]) => [key, shapeOf(found, dataKeys)]),
-    element: elements.length > 0 ? shapeOf(elements, dataKeys) : undefined,
+    fields: Array.from(members, ([key, found]) => [key, bodyShapeOf(found, dataKeys)]),
+    element: elements.length > 0 ? bodyShapeOf(elements, dataKeys) : undefined,
   };
 }
 
@@ -56,8 +56,8 @@ function isKeyedMap(object: Map<string, JsonTree>): boolean {
 
 /** Each difference, with its path. `names` say whose shapes they are. */
 export function compareShapes(
-  left: Shape,
-  right: Shape,
+  left: BodyShape,
+  right: BodyShape,
   names: readonly [string, string],
   path = '$',
 ): string[] {
@@ -95,17 +95,17 @@ export function compareShapes(
   ];
 }
 
-function missingFrom(side: Shape, other: Shape): string[] {
+function missingFrom(side: BodyShape, other: BodyShape): string[] {
   const present = new Set(side.fields.map(([key]) => key));
   // Any of the other side's keys may be one of those that are data here.
   if (present.has(ANY_KEY) && !other.fields.some(([key]) => key === ANY_KEY)) return [];
-  const isUnlikelyByChance = ({ count }: Shape): boolean =>
+  const isUnlikelyByChance = ({ count }: BodyShape): boolean =>
     side.objects > 0 && (1 - count / other.objects) ** side.objects < CHANCE;
   return other.fields
     .filter(([key, shape]) => key !== ANY_KEY && !present.has(key) && isUnlikelyByChance(shape))
     .map(([key]) => key);
 }
 
-function isAllData({ fields }: Shape): boolean {
+function isAllData({ fields }: BodyShape): boolean {
   return fields.length === 1 && fields[0]![0] === ANY_KEY;
 }

@@ -16,7 +16,7 @@ import type { IdentitiesFile } from '../../formats/kinds/identities';
 import type { Checkpoint } from './checkpoint';
 import { NO_CREDENTIALS } from './identities-file';
 import { type Observation, observeResponse } from './observation';
-import type { Source, SourceEndpoint } from './source';
+import type { Traffic, TrafficEndpoint } from './traffic';
 
 /** One server that a source is replayed against. */
 export interface SideSpec {
@@ -44,13 +44,13 @@ export class Side {
   /** The identities by rank, then no credentials. The first sends the baseline. */
   readonly senders: string[];
   private readonly engine: Engine;
-  private readonly endpoints = new Map<string, SourceEndpoint>();
-  private readonly observations = new Map<SourceEndpoint, Map<string, Observation>>();
+  private readonly endpoints = new Map<string, TrafficEndpoint>();
+  private readonly observations = new Map<TrafficEndpoint, Map<string, Observation>>();
 
   constructor(
     readonly spec: SideSpec,
-    private readonly source: Source,
-    endpoints: readonly SourceEndpoint[],
+    private readonly traffic: Traffic,
+    endpoints: readonly TrafficEndpoint[],
     private readonly settings: SideSettings,
   ) {
     const { identities } = spec.matrix;
@@ -68,17 +68,17 @@ export class Side {
     });
   }
 
-  observationOf(endpoint: SourceEndpoint, sender = this.senders[0]!): Observation | undefined {
+  observationOf(endpoint: TrafficEndpoint, sender = this.senders[0]!): Observation | undefined {
     return this.observations.get(endpoint)?.get(sender);
   }
 
   /** The variables that still have the source's values, which this server may not know. */
-  borrowedVariablesOf({ vars }: SourceEndpoint): string[] {
+  borrowedVariablesOf({ vars }: TrafficEndpoint): string[] {
     return Object.keys(vars).filter((name) => !Object.hasOwn(this.spec.vars, name));
   }
 
   /** Sends the baselines, or else the other variants, of the endpoints that are wanted. */
-  async send(baseline: boolean, isWanted: (endpoint: SourceEndpoint) => boolean): Promise<void> {
+  async send(baseline: boolean, isWanted: (endpoint: TrafficEndpoint) => boolean): Promise<void> {
     const { checkpoint, signal, retryInconclusive } = this.settings;
     const variants = this.plan.variants.filter(
       (variant) =>
@@ -104,7 +104,7 @@ export class Side {
       const endpoint = this.endpoints.get(variant.endpointKey)!;
       const observation =
         checkpoint?.get(this.keyOf(variant.id)) ??
-        observeResponse(byId.get(variant.id)!, this.source.focus);
+        observeResponse(byId.get(variant.id)!, this.traffic.focus);
       const bySender = this.observations.get(endpoint) ?? new Map<string, Observation>();
       this.observations.set(endpoint, bySender.set(senderOf(variant), observation));
     }
@@ -115,7 +115,7 @@ export class Side {
     if (isTransientFailure(response) || response.inconclusive) return;
     this.settings.checkpoint?.save(
       this.keyOf(response.variantId),
-      observeResponse(response, this.source.focus),
+      observeResponse(response, this.traffic.focus),
     );
   }
 
@@ -123,11 +123,11 @@ export class Side {
     return `${this.spec.name} ${variantId}`;
   }
 
-  private planned(endpoint: SourceEndpoint): Endpoint {
+  private planned(endpoint: TrafficEndpoint): Endpoint {
     const { method, path, headers, body } = endpoint;
     const { vars } = this.spec;
     const values = mapValues({ ...endpoint.vars, ...vars }, (value) => encodeURIComponent(value));
-    const url = new URL(this.source.prefixFor(this.spec.url, path) + fillFrom(path, values));
+    const url = new URL(this.traffic.prefixFor(this.spec.url, path) + fillFrom(path, values));
     for (const [name, value] of endpoint.query)
       url.searchParams.append(name, Object.hasOwn(vars, name) ? vars[name]! : value);
 

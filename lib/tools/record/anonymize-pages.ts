@@ -2,7 +2,7 @@ import { mapValues } from '../../base/json/json';
 import { formatTree, type JsonTree, parseTree, scalarOf, treeAt } from '../../base/json/json-tree';
 import type { RecordedPage } from '../../formats/kinds/recording';
 import type { Anonymizer } from './anonymizer/anonymizer';
-import { looksLikeId } from './anonymizer/patterns';
+import { looksLikeId } from '../../backends/recorded/patterns';
 import type { Spot } from './anonymizer/walk';
 import { type Capture, type NumberedCapture, QUERY, REQUEST, VARIABLES } from './capture';
 import { inputsOf } from './inputs';
@@ -17,14 +17,14 @@ export interface AnonymousPage {
 }
 
 /** One of the anonymizer's two passes. */
-export type Pass = (tree: JsonTree, spot: Spot) => JsonTree;
+export type AnonymizerPass = (tree: JsonTree, spot: Spot) => JsonTree;
 
 type Parameters = Map<string, string | string[]>;
 
 /** Takes every part of a page that holds data through a pass. */
 export function passThrough(
   capture: NumberedCapture,
-  pass: Pass,
+  pass: AnonymizerPass,
 ): Pick<AnonymousPage, 'page' | 'body'> {
   const { requestBody, isForm, body } = capture;
   const job = capture.job.name;
@@ -73,7 +73,7 @@ function formatRequestBody(body: JsonTree, isForm: boolean): string {
 }
 
 /** A path may have an id or a name written into it. Its variables and its words stay. */
-export function passPath(path: string, job: string, pass: Pass): string {
+export function passPath(path: string, job: string, pass: AnonymizerPass): string {
   return path.replace(/\{\w+\}|([^/{}*]+)/g, (variable, text: string | undefined) => {
     if (text === undefined) return variable;
     const isId = /^\d{3,}$/.test(text) || looksLikeId(text);

@@ -11,7 +11,7 @@ import {
 } from '../../client/replay/response';
 import { errorRulesOf } from '../../formats/error-semantics';
 import type { ProviderSpec } from '../../formats/kinds/provider';
-import { findItemsField } from './lists';
+import { findItemsField } from '../../backends/recorded/lists';
 
 /** The parts of a page besides its body, by the names that rules and the report know them by. */
 export const VARIABLES = '(variables)';

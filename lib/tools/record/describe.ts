@@ -5,9 +5,9 @@ import type { Job } from '../../client/collector/config/jobs';
 import type { RequestSelector, Limit } from '../../formats/kinds/limits';
 import type { Pagination } from '../../formats/kinds/paging';
 import type { RecordedJob, RecordingIndex } from '../../formats/kinds/recording';
-import { type AnonymousPage, type Pass, passPath } from './anonymize-pages';
+import { type AnonymousPage, type AnonymizerPass, passPath } from './anonymize-pages';
 import type { Anonymizer } from './anonymizer/anonymizer';
-import { itemsPathOf } from './lists';
+import { itemsPathOf } from '../../backends/recorded/lists';
 
 const PROVIDER = '(provider)';
 
@@ -27,7 +27,7 @@ export function learnAccounts(jobs: readonly Job[], anonymizer: Anonymizer): voi
 /** Without prose and links, which in a private provider may name the company. */
 export function describeProvider(
   { account }: Job,
-  pass: Pass,
+  pass: AnonymizerPass,
   rename: Rename,
 ): RecordingIndex['provider'] {
   const { metadata, spec } = account.provider.document;
@@ -58,7 +58,7 @@ export function describeList(
   { name, definition }: Job,
   itemsField: string | undefined,
   sample: AnonymousPage | undefined,
-  pass: Pass,
+  pass: AnonymizerPass,
 ): Pick<RecordedJob, 'pagination' | 'itemsField'> {
   const passLiterals = (expression: string): string =>
     expression.replace(/(["'])(.+?)\1/g, (_, quote: string, text: string) => {

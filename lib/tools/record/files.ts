@@ -5,11 +5,16 @@ import { fileNameOf } from '../../base/text/file-names';
 import type { Job } from '../../client/collector/config/jobs';
 import { API_VERSION } from '../../formats/documents';
 import type { RecordedPage, RecordingIndex } from '../../formats/kinds/recording';
-import { type AnonymousPage, anonymizePage, type Pass, passThrough } from './anonymize-pages';
+import {
+  type AnonymousPage,
+  anonymizePage,
+  type AnonymizerPass,
+  passThrough,
+} from './anonymize-pages';
 import { Anonymizer } from './anonymizer/anonymizer';
 import { looksLikeData } from './anonymizer/data-keys';
 import type { PathRule } from './anonymizer/path-rules';
-import { SHORTEST_SEARCHED } from './anonymizer/value-search';
+import { SHORTEST_SEARCHED } from '../../base/secrets/value-search';
 import { isServed, itemsFieldOf, type NumberedCapture } from './capture';
 import { describeList, describeProvider, learnAccounts, type Rename } from './describe';
 import { joinRulesOf } from './joins';
@@ -50,7 +55,7 @@ export function anonymize(
   const rules = [...userRules, ...joinRulesOf(captures, itemsFields, userRules)];
   const anonymizer = new Anonymizer(key, rules, credentials);
 
-  const learn: Pass = (tree, spot) => (anonymizer.learn(tree, spot), tree);
+  const learn: AnonymizerPass = (tree, spot) => (anonymizer.learn(tree, spot), tree);
   const advance = progressOf(
     captures.reduce((sum, { size }) => sum + size, 0),
     log,
@@ -62,7 +67,7 @@ export function anonymize(
   learnAccounts(jobs, anonymizer);
   describeProvider(jobs[0]!, learn, (name) => name);
 
-  const rewrite: Pass = (tree, spot) => anonymizer.rewrite(tree, spot);
+  const rewrite: AnonymizerPass = (tree, spot) => anonymizer.rewrite(tree, spot);
   const renamed = new Map<string, string>();
   const rename: Rename = (name, standIn) => {
     if (!anonymizer.leaks(name)) return name;

@@ -4,7 +4,7 @@ import { EVERY_ELEMENT, formatPath, type PathRule, type TreePath } from './anony
 import { descend, type Spot } from './anonymizer/walk';
 import { type Capture, QUERY, REQUEST, VARIABLES } from './capture';
 import { inputsOf } from './inputs';
-import { fieldsHolding, itemsOf, itemsPathOf } from './lists';
+import { fieldsHolding, itemsOf, itemsPathOf } from '../../backends/recorded/lists';
 
 /**
  * The rules that keep children joined to their parents. What a job puts into its request is an id,
@@ -54,7 +54,7 @@ export function joinRulesOf(
   );
 }
 
-function ruleOf(job: string, steps: TreePath, action: PathRule['action']): PathRule {
+export function ruleOf(job: string, steps: TreePath, action: PathRule['action']): PathRule {
   return { text: formatPath(steps), steps, action, job, hasMatched: true };
 }
 

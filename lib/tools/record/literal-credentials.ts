@@ -2,7 +2,7 @@ import { mapValues } from '../../base/json/json';
 import { looksSecret } from '../../base/secrets/secret-names';
 import type { Job } from '../../client/collector/config/jobs';
 import { renderWithParams } from '../../formats/url-template';
-import { SHORTEST_SEARCHED } from './anonymizer/value-search';
+import { SHORTEST_SEARCHED } from '../../base/secrets/value-search';
 
 /** Credentials that the user wrote into a param, a header or a login, and did not declare as secrets. */
 export function literalCredentialsOf({ account, definition }: Job): string[] {

@@ -3,16 +3,14 @@ import type { Instance } from '../../client/collector/bindings';
 import { type CollectorOptions, JobCollector, jobsOf } from '../../client/collector/collector';
 import type { Job } from '../../client/collector/config/jobs';
 import type { CollectorResult } from '../../client/collector/tally';
-import * as validators from '../../formats/generated/validators';
 import type { AnonymizeRules } from '../../formats/kinds/recording';
 import { checkIsEmpty, fillFolder, prepareFolder } from '../../node/files/empty-folder';
-import { readSingleDocument } from '../../node/files/single-document';
-import { compileRules } from './anonymizer/path-rules';
 import { type Capture, captureOf } from './capture';
 import { anonymize, type Take } from './files';
 import { literalCredentialsOf } from './literal-credentials';
 import { pseudonymKeyOf } from './pseudonym-key';
 import { inStableOrder } from './run-order';
+import { readRules, warningsOf } from './user-rules';
 
 export interface RecordOptions extends Omit<CollectorOptions, 'onRun'> {
   /** A new or empty folder. */
@@ -44,12 +42,10 @@ const DEFAULT_MAX_WAIT = '15m';
  * ```
  */
 export async function record(options: RecordOptions): Promise<RecordResult> {
-  const { out, anonymize: ruleSource = {} } = options;
+  const { out } = options;
   const key = pseudonymKeyOf(options.key);
   checkIsEmpty(out);
-  const rules = compileRules(
-    readSingleDocument<AnonymizeRules>(ruleSource, 'anonymize', validators.Anonymize).value,
-  );
+  const rules = readRules(options.anonymize);
   const jobs = jobsOf(options);
   checkOneProvider(jobs);
   // Before any quota is spent. It stays empty, so that an interrupted command can be run again.
@@ -70,11 +66,7 @@ export async function record(options: RecordOptions): Promise<RecordResult> {
     ...withheld.map(({ page }) => `${page.job}: ${page.skipped}`),
   ]);
   const warnings = [
-    ...rules
-      .filter(({ hasMatched }) => !hasMatched)
-      .map(
-        ({ text }) => `the rule for ${text} matched nothing; check it against the recorded files`,
-      ),
+    ...warningsOf(rules),
     ...Array.from(
       renamed.values(),
       (standIn) => `a name in your documents holds a replaced value, and is written as ${standIn}`,

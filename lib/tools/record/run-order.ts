@@ -3,7 +3,7 @@ import type { Instance } from '../../client/collector/bindings';
 import { type Job, lineageOf } from '../../client/collector/config/jobs';
 import { compareText } from '../../node/text-order';
 import { type Capture, itemsFieldOf, type NumberedCapture } from './capture';
-import { fieldsHolding, itemsOf } from './lists';
+import { fieldsHolding, itemsOf } from '../../backends/recorded/lists';
 
 /**
  * Numbers the runs, whose answers arrive in any order: by job, by target, and then as the parent

@@ -1,4 +1,6 @@
 import { stringify } from 'yaml';
+import type { Warn } from '../../backends/recorded/recorded-route';
+import { serveRecorded } from '../../backends/recorded/serve-route';
 import { TapyrSimError } from '../../base/errors';
 import { isEpochSeconds } from '../../base/http/http';
 import { withoutTrailingSlash } from '../../base/http/path-template';
@@ -9,18 +11,21 @@ import type { AccountSpec } from '../../formats/kinds/job';
 import type { Limit } from '../../formats/kinds/limits';
 import type { ProviderSpec } from '../../formats/kinds/provider';
 import type { RecordingIndex } from '../../formats/kinds/recording';
-import type { Route, SimulationSpec } from '../../formats/kinds/simulation';
+import type { SimulationSpec } from '../../formats/kinds/simulation';
 import type { Recording } from '../record/recording';
 import { credentialsOf } from './recorded-auth';
-import { fixturesOf, type RouteFixtures } from './recorded-fixtures';
-import { pagingOf } from './recorded-paging';
-import { type RecordedRoute, recordedRoutesOf, type Warn } from './recorded-routes';
+import { recordedRoutesOf } from './recorded-routes';
 import { templatesOf } from './recorded-templates';
 import { readmeOf } from './starter';
 
-function yamlOf(kind: string, name: string, spec: object, metadata = {}): string {
+export function yamlOf(kind: string, name: string, spec: object, metadata = {}): string {
   const document = { apiVersion: API_VERSION, kind, metadata: { name, ...metadata }, spec };
   return stringify(document, { aliasDuplicateObjects: false, lineWidth: 0 });
+}
+
+export function baseUrlTemplateOf(name: string, basePath: string): string {
+  const defaultUrl = `https://${name}.test${withoutTrailingSlash(basePath)}`;
+  return `{{ .params.baseURL | default ${JSON.stringify(defaultUrl)} }}`;
 }
 
 function variableNameOf(secret: string): string {
@@ -39,10 +44,9 @@ export function filesFromRecording(
     throw new TapyrSimError('the recording holds no successful JSON answer to serve');
 
   const basePath = index.provider.basePath ?? '/';
-  const defaultUrl = `https://${name}.test${withoutTrailingSlash(basePath)}`;
-  const baseURL = `{{ .params.baseURL | default ${JSON.stringify(defaultUrl)} }}`;
+  const baseURL = baseUrlTemplateOf(name, basePath);
   const { auth, accept, secrets, note } = credentialsOf(index.provider, baseURL);
-  const served = routes.map((route) => serve(route, warn));
+  const served = routes.map((route) => serveRecorded(route, warn));
   const { definitions, params } = templatesOf(routes);
 
   const provider: ProviderSpec = {
@@ -87,31 +91,6 @@ export function filesFromRecording(
   for (const [path, text] of served.flatMap(({ fixtures }) => fixtures))
     files[`sim/${path}`] = text;
   return files;
-}
-
-function serve(
-  recorded: RecordedRoute,
-  warn: Warn,
-): { route: Route; fixtures: RouteFixtures['files'] } {
-  const { job, method, path, lists } = recorded;
-  const paged = pagingOf(recorded);
-  const { response, files } = fixturesOf(recorded, paged !== undefined);
-  for (const field of paged?.unexplained ?? [])
-    warn(`${job.name}: ${field} changed from page to page, and is served as on the first`);
-
-  const { status } = lists[0]!.pages[0]!.page;
-  const route: Route = {
-    method,
-    path,
-    pagination: paged?.pagination.type,
-    paging: paged?.paging,
-    response: {
-      ...response,
-      itemsField: (paged && job.itemsField) || undefined,
-      status: status === 200 ? undefined : status,
-    },
-  };
-  return { route, fixtures: files };
 }
 
 /** The values that the API sent in a header. */

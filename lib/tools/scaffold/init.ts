@@ -1,29 +1,33 @@
 import { basename, resolve } from 'node:path';
+import type { Warn } from '../../backends/recorded/recorded-route';
+import { providerNameOf } from '../../formats/provider-name';
 import { checkIsEmpty, fillFolder } from '../../node/files/empty-folder';
 import { lintProvider } from '../contract/lint';
 import { Recording } from '../record/recording';
+import { filesFromHar, type HarSettings } from './from-har';
 import { filesFromRecording } from './from-recording';
 import { readmeOf, starterFiles } from './starter';
 
-function providerNameOf(directory: string): string {
-  const unaccented = basename(resolve(directory)).normalize('NFD').replace(/\p{M}/gu, '');
-  const words = unaccented.toLowerCase().match(/[a-z0-9]+/g) ?? ['my', 'api'];
-  return words.join('-').slice(0, 63).replace(/-$/, '');
+export interface InitSettings extends HarSettings {
+  fromRecording?: string;
+  fromHar?: string;
+  warn: Warn;
 }
 
-/** Writes a new package, from a recording or else a small starter. Resolves to the provider's name. */
-export async function initProvider(
-  directory: string,
-  { fromRecording, warn }: { fromRecording?: string; warn: (message: string) => void },
-): Promise<string> {
+/** Writes a new package: of what was recorded, or else a small starter. Resolves to the provider's name. */
+export async function initProvider(directory: string, settings: InitSettings): Promise<string> {
   checkIsEmpty(directory);
-  const name = providerNameOf(directory);
-  const files =
-    fromRecording === undefined
-      ? { ...starterFiles(name), 'README.md': readmeOf(name) }
-      : filesFromRecording(name, new Recording(fromRecording), warn);
-  await fillFolder(directory, Object.entries(files), (draft) =>
+  const name = providerNameOf(basename(resolve(directory)));
+  await fillFolder(directory, Object.entries(filesOf(name, settings)), (draft) =>
     lintProvider(draft, { update: true }),
   );
   return name;
+}
+
+function filesOf(name: string, settings: InitSettings): Record<string, string> {
+  const { fromRecording, fromHar, warn } = settings;
+  if (fromRecording !== undefined)
+    return filesFromRecording(name, new Recording(fromRecording), warn);
+  if (fromHar !== undefined) return filesFromHar(name, fromHar, settings, warn);
+  return { ...starterFiles(name), 'README.md': readmeOf(name) };
 }

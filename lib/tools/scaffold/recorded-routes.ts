@@ -1,47 +1,23 @@
 import { shapeOf, variablesOf } from '../../base/http/path-template';
-import type { JsonTree } from '../../base/json/json-tree';
+import type { RecordedList, RecordedRoute, Warn } from '../../backends/recorded/recorded-route';
 import type { RecordedJob, RecordedPage } from '../../formats/kinds/recording';
 import { routeName } from '../../formats/route-pagination';
-import { itemsOf } from '../record/lists';
+import { itemsOf } from '../../backends/recorded/lists';
 import type { Recording } from '../record/recording';
 
-export type Warn = (message: string) => void;
-
-/** The pages of one run of a job, in order. */
-export interface RecordedList {
-  /** By the names in the route's `variables`. */
-  vars: Record<string, string>;
-  pages: { page: RecordedPage; body: JsonTree }[];
-  items: JsonTree[];
-  /** A later page of the run failed. */
-  isCutShort: boolean;
-}
-
-/** A parameter that chooses one list of a route, as `?channel=` does. */
-export interface Selector {
-  name: string;
-  /** The name as an identifier. */
-  variable: string;
-  isInQuery: boolean;
-}
-
 /** One method and path. Where several jobs requested it, the first speaks for it. */
-export interface RecordedRoute {
+export interface JobRoute extends RecordedRoute {
   job: RecordedJob;
   /** The names of every job that requested it. */
   jobs: string[];
-  method: RecordedPage['method'];
-  path: string;
-  selectors: Selector[];
-  /** Those of the path, then those of the selectors. */
+  /** Those of the path, then those of the selectors, as identifiers. */
   variables: string[];
-  lists: RecordedList[];
 }
 
 const isServed = ({ status, file }: RecordedPage): boolean => status < 300 && file !== undefined;
 
-export function recordedRoutesOf(recording: Recording, warn: Warn): RecordedRoute[] {
-  const routes = new Map<string, RecordedRoute>();
+export function recordedRoutesOf(recording: Recording, warn: Warn): JobRoute[] {
+  const routes = new Map<string, JobRoute>();
   for (const job of recording.index.jobs) {
     const route = routeOf(job, recording, warn);
     if (!route) {
@@ -60,7 +36,7 @@ export function recordedRoutesOf(recording: Recording, warn: Warn): RecordedRout
   return [...routes.values()];
 }
 
-function routeOf(job: RecordedJob, recording: Recording, warn: Warn): RecordedRoute | undefined {
+function routeOf(job: RecordedJob, recording: Recording, warn: Warn): JobRoute | undefined {
   const pages = recording.index.pages.filter((page) => page.job === job.name);
   const first = pages.find(isServed);
   if (!first) return undefined;
@@ -70,14 +46,14 @@ function routeOf(job: RecordedJob, recording: Recording, warn: Warn): RecordedRo
   const selectors = Object.keys(job.parent ? first.vars : {})
     .filter((name) => !inPath.includes(name))
     .map((name) => ({
-      name,
+      path: [name],
       variable: name.replace(/^(?=\d)|\W/g, '_'),
       isInQuery: Object.hasOwn(first.query, name),
     }));
   const varsOf = ({ vars }: RecordedPage): RecordedList['vars'] =>
     Object.fromEntries([
       ...inPath.map((name) => [name, vars[name] ?? ''] as const),
-      ...selectors.map(({ name, variable }) => [variable, vars[name] ?? ''] as const),
+      ...selectors.map(({ path: [name], variable }) => [variable, vars[name!] ?? ''] as const),
     ]);
 
   const lists = listsOf(pages, varsOf, job, recording).filter(({ vars }) => {
@@ -86,7 +62,21 @@ function routeOf(job: RecordedJob, recording: Recording, warn: Warn): RecordedRo
     return !unfit;
   });
   const variables = Object.keys(varsOf(first));
-  return lists[0] && { job, jobs: [job.name], method, path, selectors, variables, lists };
+  const { name, pagination, itemsField } = job;
+  return (
+    lists[0] && {
+      name,
+      job,
+      jobs: [name],
+      pagination,
+      itemsField,
+      method,
+      path,
+      selectors,
+      variables,
+      lists,
+    }
+  );
 }
 
 /** One list for each set of variables. Several targets give the same set, and the first is kept. */
@@ -97,19 +87,20 @@ function listsOf(
   recording: Recording,
 ): RecordedList[] {
   const failedRuns = new Set(pages.filter((page) => !isServed(page)).map(({ run }) => run));
-  const lists = new Map<string, RecordedList>();
+  const lists = new Map<string, RecordedList & { run: number }>();
   for (const page of pages.filter(isServed)) {
     const vars = varsOf(page);
     const key = JSON.stringify(vars);
     const list = lists.get(key) ?? {
       vars,
+      run: page.run,
       pages: [],
       items: [],
       isCutShort: failedRuns.has(page.run),
     };
-    if (list.pages[0] && list.pages[0].page.run !== page.run) continue;
+    if (list.run !== page.run) continue;
     const body = recording.bodyOf(page)!;
-    list.pages.push({ page, body });
+    list.pages.push({ query: page.query, status: page.status, body });
     for (const item of itemsOf(body, itemsField)) list.items.push(item);
     lists.set(key, list);
   }

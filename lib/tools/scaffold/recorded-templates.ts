@@ -1,8 +1,8 @@
 import { scalarOf, treeAt } from '../../base/json/json-tree';
 import type { JobDefinition, JobRequest } from '../../formats/kinds/job';
-import { fieldsHolding, itemsPathOf } from '../record/lists';
-import { pagingOf } from './recorded-paging';
-import type { RecordedRoute } from './recorded-routes';
+import { fieldsHolding, itemsPathOf } from '../../backends/recorded/lists';
+import { pagingOf } from '../../backends/recorded/paging';
+import type { JobRoute } from './recorded-routes';
 
 export interface RecordedTemplates {
   definitions: Map<string, JobDefinition>;
@@ -17,14 +17,14 @@ function celPath(root: string, path: readonly string[]): string {
 }
 
 /** A job template for each route, which counts its items and fans out as the recorded jobs did. */
-export function templatesOf(routes: readonly RecordedRoute[]): RecordedTemplates {
+export function templatesOf(routes: readonly JobRoute[]): RecordedTemplates {
   const definitions = new Map(routes.map((route) => [route.job.name, definitionOf(route)]));
   const params: Record<string, string> = {};
-  const parentOf = (route: RecordedRoute): RecordedRoute | undefined =>
+  const parentOf = (route: JobRoute): JobRoute | undefined =>
     routes.find((other) => other !== route && other.jobs.includes(route.job.parent ?? ''));
 
   /** The variables that the route's instances get from their fan-out. */
-  function link(route: RecordedRoute, descendants: RecordedRoute[]): string[] {
+  function link(route: JobRoute, descendants: JobRoute[]): string[] {
     const parent = parentOf(route);
     const inherited =
       parent && !descendants.includes(parent) ? link(parent, [...descendants, route]) : undefined;
@@ -55,7 +55,7 @@ interface Join {
 }
 
 /** A field named like the variable is the likelier one, where several hold its values. */
-function joinOf(name: string, route: RecordedRoute, parent: RecordedRoute): Join[] {
+function joinOf(name: string, route: JobRoute, parent: JobRoute): Join[] {
   const fields = fieldsHolding(
     parent.lists.flatMap(({ items }) => items),
     route.lists.map(({ vars }) => vars[name]!),
@@ -65,7 +65,7 @@ function joinOf(name: string, route: RecordedRoute, parent: RecordedRoute): Join
   return field ? [{ name, field }] : [];
 }
 
-function definitionOf(route: RecordedRoute): JobDefinition {
+function definitionOf(route: JobRoute): JobDefinition {
   const { job, variables } = route;
   const items = job.itemsField === undefined ? undefined : itemsPathOf(job.itemsField);
   const labels = Object.fromEntries(
@@ -91,11 +91,11 @@ function definitionOf(route: RecordedRoute): JobDefinition {
   };
 }
 
-function requestOf({ method, path, selectors }: RecordedRoute): JobRequest {
+function requestOf({ method, path, selectors }: JobRoute): JobRequest {
   const parametersIn = (inQuery: boolean): JobRequest['query'] => {
     const entries = selectors
       .filter(({ isInQuery }) => isInQuery === inQuery)
-      .map(({ name, variable }) => [name, { expr: celPath('vars', [variable]) }] as const);
+      .map(({ path: [name], variable }) => [name!, { expr: celPath('vars', [variable]) }] as const);
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   };
   const readOnly = method === 'POST' || undefined;
@@ -105,8 +105,8 @@ function requestOf({ method, path, selectors }: RecordedRoute): JobRequest {
 function fanOut(
   definition: JobDefinition,
   parentDefinition: JobDefinition,
-  route: RecordedRoute,
-  parent: RecordedRoute,
+  route: JobRoute,
+  parent: JobRoute,
   joins: Join[],
 ): void {
   const fields = { ...parentDefinition.extract.inventory?.fields };
@@ -122,7 +122,7 @@ function fanOut(
 }
 
 /** Where the recorded job skipped some of its parent's items, the template must skip them too. */
-function filterOf(route: RecordedRoute, parent: RecordedRoute, joins: Join[]): string | undefined {
+function filterOf(route: JobRoute, parent: JobRoute, joins: Join[]): string | undefined {
   const names = route.variables;
   const recorded = new Set(
     route.lists.map(({ vars }) => names.map((name) => vars[name]).join('/')),

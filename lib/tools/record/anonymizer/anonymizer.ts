@@ -2,11 +2,11 @@ import type { JsonTree } from '../../../base/json/json-tree';
 import type { ValueKind } from '../../../formats/kinds/recording';
 import { isFieldDespite, isKeyedByValue } from './data-keys';
 import type { PathRule } from './path-rules';
-import { isLookalike, kindOfNumber, looksLikeId } from './patterns';
+import { isLookalike, kindOfNumber, looksLikeId } from '../../../backends/recorded/patterns';
 import { Pseudonyms } from './pseudonyms';
 import { Replacements } from './replacements';
 import { type Find, findInText } from './text-finder';
-import { SHORTEST_SEARCHED, ValueSearch } from './value-search';
+import { SHORTEST_SEARCHED, ValueSearch } from '../../../base/secrets/value-search';
 import { type Spot, walk } from './walk';
 
 /** These say that there is no value. */

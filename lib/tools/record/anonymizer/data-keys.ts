@@ -1,6 +1,6 @@
 // Tells the keys that are data, and must be replaced, from the names of fields, which must stay.
 import { type JsonTree, scalarOf } from '../../../base/json/json-tree';
-import { findPatterns, looksLikeId } from './patterns';
+import { findPatterns, looksLikeId } from '../../../backends/recorded/patterns';
 
 const WORD = /^[A-Za-z]+$/;
 

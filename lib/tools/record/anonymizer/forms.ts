@@ -1,7 +1,7 @@
 // Makes up values in the form of a given one. Nothing but the form carries over.
 import type { Draw } from '../../../base/seeds/draws';
 import type { ValueKind } from '../../../formats/kinds/recording';
-import { luhnDigit } from './patterns';
+import { luhnDigit } from '../../../backends/recorded/patterns';
 
 const DIGITS = '0123456789';
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { JsonNumber, type JsonTree, scalarOf } from '../../../base/json/json-tree';
 import { describesOnly, looksSecret, wordsOf } from '../../../base/secrets/secret-names';
 import type { ValueKind } from '../../../formats/kinds/recording';
-import { isNetworkAddress, looksLikeTime } from './patterns';
+import { isNetworkAddress, looksLikeTime } from '../../../backends/recorded/patterns';
 
 const setOf = (words: string): Set<string> => new Set(words.split(' '));
 

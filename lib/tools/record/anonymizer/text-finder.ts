@@ -2,7 +2,12 @@ import { unescape } from 'node:querystring';
 import { wordsOf } from '../../../base/secrets/secret-names';
 import type { ValueKind } from '../../../formats/kinds/recording';
 import { isImpersonal, kindOfKey } from './key-rules';
-import { findPatterns, kindOfWhole, looksLikeId, looksLikeTime } from './patterns';
+import {
+  findPatterns,
+  kindOfWhole,
+  looksLikeId,
+  looksLikeTime,
+} from '../../../backends/recorded/patterns';
 
 /** A sensitive value inside a text. */
 export interface Find {

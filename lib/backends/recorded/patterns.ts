@@ -1,5 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import type { ValueKind } from '../../../formats/kinds/recording';
+import type { ValueKind } from '../../formats/kinds/recording';
 
 export interface Found {
   start: number;
@@ -7,7 +7,7 @@ export interface Found {
   kind: ValueKind;
 }
 
-interface Pattern {
+interface ValuePattern {
   kind: ValueKind;
   regex: RegExp;
   accepts?: (match: string, before: string) => boolean;
@@ -42,7 +42,7 @@ const TERM = new RegExp(`^[a-z_]+\\.(${WORDY_TOP_LEVEL})$`);
 const isRandom = (text: string): boolean => (text.match(/\d[a-z]{1,12}(?=\d)/gi) ?? []).length >= 2;
 
 // Every quantifier is bounded or anchored, so that a long text takes linear time.
-const PATTERNS: Pattern[] = [
+const PATTERNS: ValuePattern[] = [
   { kind: 'secret', regex: /-----BEGIN [A-Z ]{1,40}-----[^-]+(?:-----END [A-Z ]{1,40}-----)?/g },
   { kind: 'secret', regex: /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g },
   { kind: 'secret', regex: /(?<=\b(?:Bearer|Basic) )(?=[a-z]*[A-Z\d_])[\w.~+/=-]{16,}/g },
@@ -114,10 +114,10 @@ const PATTERNS: Pattern[] = [
 ];
 
 /** What a text's form gives away. The finds may overlap; earlier patterns come first. */
-export function findPatterns(text: string): Found[] {
+export function findPatterns(text: string, only?: ValueKind): Found[] {
   const found: Found[] = [];
   for (const { kind, regex, accepts, needs = '' } of PATTERNS) {
-    if (!text.includes(needs)) continue;
+    if ((only && kind !== only) || !text.includes(needs)) continue;
     regex.lastIndex = 0;
     for (let match = regex.exec(text); match; match = regex.exec(text)) {
       const { 0: value, index: start } = match;

@@ -5,9 +5,9 @@ import { looksSecret } from '../../base/secrets/secret-names';
 import { rateLimitHeadersOf } from '../record/capture';
 import { Recording } from '../record/recording';
 import { type Focus, observe } from './observation';
-import { oneForEachEndpoint, type Source } from './source';
+import { oneForEachEndpoint, type Traffic } from './traffic';
 
-export function readRecordingSource(directory: string): Source {
+export function readRecordingTraffic(directory: string): Traffic {
   const recording = new Recording(directory);
   const { provider, pages, replacedKeys } = recording.index;
   // The recording kept no others, so it cannot say that the API lacks them.
@@ -17,7 +17,8 @@ export function readRecordingSource(directory: string): Source {
     dataKeys: new Set(replacedKeys),
   };
 
-  const endpoints = oneForEachEndpoint(pages.filter(({ status }) => status !== 0)).map((page) => {
+  const answered = pages.filter(({ status }) => status !== 0);
+  const endpoints = oneForEachEndpoint(answered, ({ file }) => file !== undefined).map((page) => {
     const { method, path, vars, body } = page;
     const query = Object.entries(page.query)
       .filter(([name]) => !looksSecret(name))

@@ -8,12 +8,12 @@ import { parseHttpUrl } from '../../formats/url-template';
 import { isDirectory } from '../../node/files/text-file';
 import { Checkpoint } from './checkpoint';
 import { compare, type Comparison, isSendable } from './comparison';
-import { readHarSource } from './har-source';
+import { readHarTraffic } from './har-traffic';
 import { readIdentities } from './identities-file';
-import { readRecordingSource } from './recording-source';
+import { readRecordingTraffic } from './recording-traffic';
 import { Side, type SideSpec } from './side';
 import { simulatedServer, standInsFor } from './simulated-side';
-import type { Source, SourceEndpoint } from './source';
+import type { Traffic, TrafficEndpoint } from './traffic';
 
 export interface ReplayOptions {
   source: string;
@@ -38,12 +38,14 @@ export interface ReplayOptions {
 }
 
 /** Sends the requests of a recording or a HAR file to a target, and lists what differs. */
-export async function replaySource(options: ReplayOptions): Promise<Comparison> {
+export async function replayTraffic(options: ReplayOptions): Promise<Comparison> {
   checkUrl('--target', options.target);
-  const source = readSource(options);
-  checkVariables(source, options);
-  const sendable = source.endpoints.filter((endpoint) => isSendable(endpoint, options.allowWrites));
-  const specs = await sideSpecsOf(options, (spec) => knownVariables(spec, source, sendable));
+  const traffic = readTraffic(options);
+  checkVariables(traffic, options);
+  const sendable = traffic.endpoints.filter((endpoint) =>
+    isSendable(endpoint, options.allowWrites),
+  );
+  const specs = await sideSpecsOf(options, (spec) => knownVariables(spec, traffic, sendable));
 
   const run = [
     sendable,
@@ -56,10 +58,10 @@ export async function replaySource(options: ReplayOptions): Promise<Comparison> 
   const { maxVariants, retryInconclusive, signal } = options;
   const sides = specs.map(
     (spec) =>
-      new Side(spec, source, sendable, { maxVariants, retryInconclusive, signal, checkpoint }),
+      new Side(spec, traffic, sendable, { maxVariants, retryInconclusive, signal, checkpoint }),
   );
 
-  const notes = [...source.notes];
+  const notes = [...traffic.notes];
   const { capped, totalBefore, variants } = sides[0]!.plan;
   if (capped)
     notes.push(
@@ -68,7 +70,7 @@ export async function replaySource(options: ReplayOptions): Promise<Comparison> 
   if (options.resume)
     notes.push(`resumed with ${checkpoint.size} answers from the interrupted run`);
 
-  const endpoints = await compare(source.endpoints, sides, options.allowWrites);
+  const endpoints = await compare(traffic.endpoints, sides, options.allowWrites);
   checkpoint.discard();
   notes.push(...adviceOn(sides, sendable));
   if (checkpoint.problem) notes.push(checkpoint.problem);
@@ -79,7 +81,7 @@ export async function replaySource(options: ReplayOptions): Promise<Comparison> 
   };
 }
 
-function adviceOn(sides: Side[], endpoints: SourceEndpoint[]): string[] {
+function adviceOn(sides: Side[], endpoints: TrafficEndpoint[]): string[] {
   const advice: string[] = [];
   const baselines = sides.flatMap((side) =>
     endpoints.flatMap((one) => side.observationOf(one) ?? []),
@@ -95,10 +97,10 @@ function adviceOn(sides: Side[], endpoints: SourceEndpoint[]): string[] {
 /** The variables for which a side knows the source's values, as a package made from the source does. */
 async function knownVariables(
   spec: SideSpec,
-  source: Source,
-  endpoints: SourceEndpoint[],
+  traffic: Traffic,
+  endpoints: TrafficEndpoint[],
 ): Promise<string[]> {
-  const side = new Side(spec, source, endpoints, {});
+  const side = new Side(spec, traffic, endpoints, {});
   await side.send(true, (endpoint) => side.borrowedVariablesOf(endpoint).length > 0);
   return endpoints
     .filter((endpoint) => side.observationOf(endpoint)?.status === endpoint.observed.status)
@@ -113,15 +115,15 @@ function checkUrl(flag: string, text: string): void {
     throw new TapyrSimError(`${flag} must not hold credentials; put them in --identities`);
 }
 
-function readSource({ source: path, target }: ReplayOptions): Source {
+function readTraffic({ source: path, target }: ReplayOptions): Traffic {
   const folder = basename(path) === 'index.yaml' ? dirname(path) : path;
-  const source = isDirectory(folder) ? readRecordingSource(folder) : readHarSource(path, target);
-  if (source.endpoints.length === 0)
+  const traffic = isDirectory(folder) ? readRecordingTraffic(folder) : readHarTraffic(path, target);
+  if (traffic.endpoints.length === 0)
     throw new TapyrSimError(`${path} holds no request that was answered with JSON`);
-  return source;
+  return traffic;
 }
 
-function checkVariables({ endpoints }: Source, { vars, compareVars }: ReplayOptions): void {
+function checkVariables({ endpoints }: Traffic, { vars, compareVars }: ReplayOptions): void {
   const known = new Set(
     endpoints.flatMap(({ vars: own, query }) => [
       ...Object.keys(own),

@@ -1,7 +1,7 @@
 import type { Focus, Observation } from './observation';
 
 /** One request of a source, with no credentials, and what it was answered with. */
-export interface SourceEndpoint {
+export interface TrafficEndpoint {
   method: string;
   /** With `{name}` for each variable. */
   path: string;
@@ -13,8 +13,8 @@ export interface SourceEndpoint {
 }
 
 /** A recording or a HAR file, reduced to one request for each endpoint. */
-export interface Source {
-  endpoints: SourceEndpoint[];
+export interface Traffic {
+  endpoints: TrafficEndpoint[];
   focus: Focus;
   /** What goes before an endpoint's path, given the URL of a target. */
   prefixFor(target: string, path: string): string;
@@ -22,15 +22,18 @@ export interface Source {
   notes: string[];
 }
 
-/** Keeps the first request of each endpoint, or its first successful one if there is any. */
+/** Keeps one request of each endpoint: the first among those that succeeded, and among those whose answer is known. */
 export function oneForEachEndpoint<T extends { method: string; path: string; status: number }>(
   requests: readonly T[],
+  isAnswerKnown: (request: T) => boolean,
 ): T[] {
+  const worthOf = (request: T): number =>
+    (request.status < 300 ? 2 : 0) + Number(isAnswerKnown(request));
   const chosen = new Map<string, T>();
   for (const request of requests) {
     const key = `${request.method} ${request.path}`;
     const earlier = chosen.get(key);
-    if (!earlier || (earlier.status >= 300 && request.status < 300)) chosen.set(key, request);
+    if (!earlier || worthOf(request) > worthOf(earlier)) chosen.set(key, request);
   }
   return [...chosen.values()];
 }

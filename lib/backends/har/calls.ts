@@ -1,0 +1,119 @@
+import { TapyrSimError } from '../../base/errors';
+import { FORM_TYPE } from '../../base/http/http';
+import { type JsonTree, tryParseTree } from '../../base/json/json-tree';
+import type { Method } from '../../formats/kinds/common';
+import type { Warn } from '../recorded/recorded-route';
+import { HarCredentials, namesCredential } from './credentials';
+import { type HarEntry, headerIn, originsOf } from './entries';
+import { type TemplatedPath, templaterFor } from './path-templates';
+
+/** What is served of an entry. It holds no credential and no cookie. */
+export interface HarCall extends TemplatedPath {
+  method: Method;
+  /** The first value of each parameter. */
+  query: Record<string, string>;
+  /** The request's JSON or form. */
+  sent: JsonTree | undefined;
+  status: number;
+  /** Only those that tell of pages. */
+  headers: Record<string, string>;
+  body: JsonTree | undefined;
+  isBodyMissing: boolean;
+}
+
+export interface HarApi {
+  origin: string;
+  entries: HarEntry[];
+  calls: HarCall[];
+}
+
+/** HEAD is answered as GET is, and a preflight is the browser's own. */
+const METHODS: readonly string[] = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
+const PAGING_HEADER = /^link$|next|cursor|continuation|^x-(wp-)?total(-count)?$/;
+/** These say something of the moment or the credentials, and not of the request. Scenarios play them. */
+const PASSING_STATUSES = [401, 407, 408, 425, 429];
+
+/** The calls to one origin of a HAR file: the given one, else the likeliest API. */
+export function apiIn(
+  all: readonly HarEntry[],
+  { file, origin: wanted, warn }: { file: string; origin?: string; warn: Warn },
+): HarApi {
+  const origins = originsOf(all);
+  const origin = origins.find((one) => one === wanted) ?? origins[0];
+  if (origin === undefined)
+    throw new TapyrSimError(`${file} holds no request that was answered with JSON`);
+  const credentials = new HarCredentials(all);
+  for (const other of origins.filter((one) => one !== origin))
+    warn(`left out the requests to ${credentials.redact(other)}`);
+
+  const entries = all.filter(
+    ({ url, method, isApiCall }) => url.origin === origin && isApiCall && METHODS.includes(method),
+  );
+  const calls = callsOf(entries, credentials);
+  const served = calls.filter(isLasting);
+  const routes = new Set(served.map(routeOf));
+  for (const call of calls) {
+    if (routes.has(routeOf(call))) continue;
+    routes.add(routeOf(call));
+    warn(`left out ${routeOf(call)}, which was only answered with ${call.status}`);
+  }
+  checkHasAnswers(served, file);
+  return { origin, entries, calls: served };
+}
+
+export const routeOf = ({ method, path }: HarCall): string => `${method} ${path}`;
+
+function isLasting({ status }: HarCall): boolean {
+  return status < 300 || (status >= 400 && status < 500 && !PASSING_STATUSES.includes(status));
+}
+
+function checkHasAnswers(calls: readonly HarCall[], file: string): void {
+  const successes = calls.filter(({ status }) => status < 300);
+  if (successes.length === 0)
+    throw new TapyrSimError(`${file} holds no successful answer in JSON to serve`);
+  const isBodiless =
+    successes.some(({ isBodyMissing }) => isBodyMissing) &&
+    successes.every(({ body }) => body === undefined);
+  if (isBodiless) {
+    throw new TapyrSimError(
+      `${file} holds no bodies of JSON answers, so there is nothing to serve; save it again with its content`,
+    );
+  }
+}
+
+function callsOf(entries: readonly HarEntry[], credentials: HarCredentials): HarCall[] {
+  const redacted = (tree: JsonTree | undefined): JsonTree | undefined =>
+    tree === undefined ? undefined : credentials.redactTree(tree);
+  const harmless = (pairs: Iterable<[string, string]>): [string, string][] =>
+    [...pairs]
+      .filter(([name]) => !namesCredential(name) && !credentials.isIn(name))
+      .map(([name, value]) => [name, credentials.redact(value)]);
+
+  const bodies = entries.map(({ body }) => redacted(body));
+  const templateOf = templaterFor(bodies);
+  return entries.map((entry, index) => {
+    const { url, status, headers, isBodyMissing } = entry;
+    const kept = headers.map(({ name }) => name).filter((name) => PAGING_HEADER.test(name));
+    const query = new Map(harmless(url.searchParams));
+    return {
+      method: entry.method as Method,
+      ...templateOf(credentials.redact(url.pathname)),
+      query: Object.fromEntries(
+        Array.from(query.keys(), (name) => [name, credentials.redact(url.searchParams.get(name)!)]),
+      ),
+      sent: redacted(sentIn(entry)),
+      status,
+      headers: Object.fromEntries(harmless(kept.map((name) => [name, headerIn(headers, name)!]))),
+      body: bodies[index],
+      isBodyMissing,
+    };
+  });
+}
+
+function sentIn({ requestText, requestHeaders }: HarEntry): JsonTree | undefined {
+  if (requestText === undefined) return undefined;
+  const isForm = headerIn(requestHeaders, 'content-type')?.startsWith(FORM_TYPE);
+  return (
+    tryParseTree(requestText) ?? (isForm ? new Map(new URLSearchParams(requestText)) : undefined)
+  );
+}

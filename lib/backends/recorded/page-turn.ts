@@ -1,0 +1,63 @@
+import type { LinkRelation, Pagination } from '../../formats/kinds/paging';
+import type { RecordedQuery } from './recorded-route';
+
+/** How a client asked for a second page, where no pagination declares that. */
+export interface PageTurn {
+  param: string;
+  by: 'cursor' | 'page' | 'offset';
+  /** The first page's number or offset, if it is not the usual one. */
+  start?: number;
+  size: number;
+  sizeParam: string | undefined;
+  /** Those of the Link header, if the API sent one. */
+  relations?: LinkRelation[];
+  /** The header that held the next cursor. */
+  cursorHeader?: string;
+}
+
+/** From the queries of a first and a second page, and the number of items on the first. */
+export function turnBetween(
+  first: RecordedQuery,
+  second: RecordedQuery,
+  size: number,
+): PageTurn | undefined {
+  const names = Object.keys(second);
+  const changed = names.filter((name) => String(second[name]) !== String(first[name]));
+  // A link may also add the size of a page, which the first request left out.
+  const param = changed.find((name) => !/size|limit|per.?page/i.test(name));
+  if (param === undefined || size === 0) return undefined;
+
+  const sizeParam = names.find((name) => name !== param && second[name] === String(size));
+  return {
+    param,
+    ...countingOf(param, first[param], String(second[param]), size),
+    size,
+    sizeParam,
+  };
+}
+
+function countingOf(
+  param: string,
+  first: RecordedQuery[string] | undefined,
+  second: string,
+  size: number,
+): Pick<PageTurn, 'by' | 'start'> {
+  const isCalledPage = /page/i.test(param);
+  if (second === '2' && (size !== 2 || isCalledPage)) return { by: 'page' };
+  if (second === '1' && (size !== 1 || isCalledPage)) return { by: 'page', start: 0 };
+  if (second === String(size)) return { by: 'offset' };
+  return first === '1' && second === String(size + 1)
+    ? { by: 'offset', start: 1 }
+    : { by: 'cursor' };
+}
+
+export function paginationOfTurn(turn: PageTurn): Pagination {
+  const { param, by, start, size: pageSize, sizeParam, relations } = turn;
+  // A linked list counts from the usual start. With another, the links come beside the numbers.
+  if (relations && start === undefined)
+    return { type: 'link_header', linkHeader: { pageSizeParam: sizeParam, pageSize } };
+  if (by === 'page') return { type: by, page: { pageParam: param, sizeParam, pageSize, start } };
+  if (by === 'cursor') return { type: by, cursor: { param, pageSizeParam: sizeParam, pageSize } };
+  const limitParam = sizeParam ?? 'limit';
+  return { type: by, offset: { offsetParam: param, limitParam, pageSize, start } };
+}

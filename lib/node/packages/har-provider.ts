@@ -1,0 +1,13 @@
+import { parse } from 'node:path';
+import { apiIn } from '../../backends/har/calls';
+import { documentsOfHar } from '../../backends/har/documents';
+import type { Warn } from '../../backends/recorded/recorded-route';
+import { providerNameOf } from '../../formats/provider-name';
+import { packageFromObjects, type ProviderPackage } from '../../formats/provider-package';
+import { readHarFile } from '../files/har-file';
+
+/** A provider that gives a HAR file's answers again. `warn` is told what it cannot give. */
+export function openHar(file: string, warn: Warn): ProviderPackage {
+  const api = apiIn(readHarFile(file), { file, warn });
+  return packageFromObjects(documentsOfHar(providerNameOf(parse(file).name), api, warn));
+}
