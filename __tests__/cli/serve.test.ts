@@ -169,14 +169,16 @@ describe('a busy port', () => {
   });
 });
 
-const clashing = folderWith(packageFiles({ simulation: 'portOffset: 1\nroutes: []' }));
+const atOffsetOne = (name) =>
+  folderWith(packageFiles({ name, simulation: 'portOffset: 1\nroutes: []' }));
+const clashing = ['shop', 'store'].flatMap((name) => ['--provider-path', atOffsetOne(name)]);
 test.each([
   [[], 'name a provider with --provider'],
   [['--provider', 'githib'], 'did you mean "github"?'],
   [['--provider', 'github', '--listen', 'nowhere'], 'Write HOST:PORT'],
   [['--provider', 'github', '--report', '/no/such/folder/r.html'], '--report: cannot write'],
   [['--provider', folderWith(packageFiles({ provider: 'limit: []' }))], 'provider.yaml:5:3: '],
-  [['--all', '--provider-path', clashing], 'example-sim and shop both declare portOffset 1'],
+  [['--all', ...clashing], 'shop and store both declare portOffset 1'],
   [['recrod'], 'did you mean "record"?'],
 ])('bad input exits 1 with a way out and no stack trace: case %#', async (args, message) => {
   const { code, stderr } = await runCommand(...args);

@@ -10,7 +10,7 @@ import { formatEntry, formatFindings } from '../engine/verdict/finding';
 import { createFakeClock } from '../node/clock/node-clock';
 import { isDirectory } from '../node/files/text-file';
 import { NODE_HOST } from '../node/node-host';
-import { listProviders, openPackage } from '../node/packages/catalog';
+import { findProvider, listProviders, openPackage } from '../node/packages/catalog';
 import { listen } from '../node/server/server';
 import type { SimulatorServer } from '../simulator/host';
 import { resolveSetup } from '../simulator/setup';
@@ -202,6 +202,7 @@ function addressesOf(engines: Engine[], flags: SimFlags): ListenAddress[] {
   const packages = engines.map(({ setup: { policy } }) => ({
     name: policy.name,
     portOffset: openPackage(policy.name, flags.providerPath).simulation.spec.portOffset,
+    isBuiltIn: findProvider(policy.name, flags.providerPath) === listProviders().get(policy.name),
   }));
   return assignPortOffsets(packages).map((offset) => ({
     host,
