@@ -81,6 +81,7 @@ describe('OAuth2', () => {
 
   test.each([
     [{ client_secret: 'wrong' }, 401, 'invalid_client'],
+    [{ grant_type: '' }, 400, 'invalid_request'],
     [{ grant_type: 'password' }, 400, 'unsupported_grant_type'],
     [{ grant_type: 'refresh_token' }, 400, 'unsupported_grant_type'],
   ])('%j gets %i %s', async (fields, status, error) => {

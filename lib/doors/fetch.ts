@@ -61,7 +61,7 @@ function checkIsServed(
     },
   }: Engine,
 ): void {
-  if (url.origin === address.origin || url.origin + url.pathname === address.foreignTokenUrl)
+  if (url.origin === address.origin || address.foreignUrls.includes(url.origin + url.pathname))
     return;
   throw new TypeError(
     `fetch failed: this simulator answers at ${address.origin}, not at ${url.origin}. ` +

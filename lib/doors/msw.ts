@@ -9,7 +9,7 @@ export function createHandlers(
   engine: Engine,
   { http }: Pick<typeof Msw, 'http'>,
 ): Msw.RequestHandler[] {
-  const { origin, foreignTokenUrl } = engine.setup.policy.address;
+  const { origin, foreignUrls } = engine.setup.policy.address;
 
   // A plain Response, because msw 2's HttpResponse puts cookies into a process-wide jar.
   async function resolve({ request }: { request: Request }): Promise<Response> {
@@ -22,6 +22,6 @@ export function createHandlers(
   }
 
   // Patterns without groups: MSW would decode a wildcard, and throw on bad percent-encoding.
-  const prefixes = foreignTokenUrl === undefined ? [`${origin}/`] : [`${origin}/`, foreignTokenUrl];
+  const prefixes = [`${origin}/`, ...foreignUrls];
   return prefixes.map((prefix) => http.all(new RegExp(`^${escapeRegExp(prefix)}`), resolve));
 }

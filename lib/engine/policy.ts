@@ -33,8 +33,8 @@ export interface Address {
   prefix: string;
   /** Without a `basePath`, routes are both under the provider's base URL and at the root. */
   answersAtRoot: boolean;
-  /** A token endpoint that the provider puts on another origin than `origin`. */
-  foreignTokenUrl: string | undefined;
+  /** The OAuth2 endpoints that the provider puts on another origin than `origin`. */
+  foreignUrls: readonly string[];
   /** Where a client of this simulator should get its tokens. */
   tokenUrl: string | undefined;
 }

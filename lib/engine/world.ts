@@ -4,7 +4,7 @@ import type { Limit } from '../formats/kinds/limits';
 import { Answers } from './answers';
 import { authorizationReader } from './auth/authorization';
 import type { AuthScheme } from './auth/scheme';
-import { TokenStore } from './auth/token-store';
+import { drawToken, TokenStore } from './auth/token-store';
 import type { BackendServices, IssuedKeys, StoredList } from './backend';
 import { Budget } from './budget/budget';
 import type { Drain } from './budget/external-use';
@@ -50,11 +50,14 @@ export class World {
     this.limitHeaders = new LimitHeaders(policy, this.budget);
     this.idempotencyKeys = policy.idempotency && new IdempotencyKeys(policy.idempotency);
 
+    const codes = createDraw(seed, 'code', 'tokens');
     this.accessTokens = this.tokenStore('access', policy.auth.tokenLifetimeMs);
     this.scheme = policy.auth.createScheme({
       accessTokens: this.accessTokens,
       refreshTokens: this.tokenStore('refresh', policy.auth.refreshLifetimeMs),
       bearerTokenOf: authorizationReader(policy.auth.bearerSchemes),
+      newCode: () => drawToken(codes),
+      now: () => clock.now(),
     });
 
     const services: BackendServices = {

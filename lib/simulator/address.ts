@@ -1,6 +1,7 @@
 import { withoutTrailingSlash } from '../base/http/path-template';
 import type { Address } from '../engine/policy';
 import type { ProviderPackage } from '../formats/provider-package';
+import { oauth2UrlsOf } from '../formats/oauth2';
 import { defaultTokenEndpoint, parseHttpUrl, renderWithParams } from '../formats/url-template';
 
 export function addressOf(
@@ -20,15 +21,11 @@ export function addressOf(
   const answersAtRoot = prefix !== '' && (baseUrl ?? simulation.spec.basePath) === undefined;
   const base = { origin, prefix, answersAtRoot };
 
-  const token =
-    auth?.oauth2ClientCredentials && defaultTokenEndpoint(auth.oauth2ClientCredentials.tokenURL);
-  if (!token) return { ...base, tokenUrl: undefined, foreignTokenUrl: undefined };
-  const foreignTokenUrl =
-    token.origin && token.origin !== origin ? token.origin + token.path : undefined;
-  const movesWithBase = token.origin === declared?.origin;
-  return {
-    ...base,
-    foreignTokenUrl,
-    tokenUrl: (!movesWithBase && foreignTokenUrl) || origin + token.path,
-  };
+  const endpoints = oauth2UrlsOf(auth).map(defaultTokenEndpoint);
+  const foreignUrls = endpoints.flatMap((one) =>
+    one.origin && one.origin !== origin ? [one.origin + one.path] : [],
+  );
+  const [token] = endpoints;
+  const ownOrigin = token?.origin === declared?.origin ? undefined : token?.origin;
+  return { ...base, foreignUrls, tokenUrl: token && (ownOrigin ?? origin) + token.path };
 }

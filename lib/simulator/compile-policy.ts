@@ -1,3 +1,4 @@
+import { refreshLifetimeMsOf } from '../formats/oauth2';
 import { parseDuration } from '../base/time/duration';
 import type { AuthPlugin } from '../engine/auth/scheme';
 import { selectScheme } from '../engine/auth/select-scheme';
@@ -31,7 +32,7 @@ export function compilePolicy(
       createScheme: (services) => selectScheme(contents, services, authPlugins),
       bearerSchemes: spec.auth?.schemes ?? ['Bearer'],
       tokenLifetimeMs: parseDuration(spec.auth?.tokenLifetime ?? '10m'),
-      refreshLifetimeMs: parseDuration(spec.auth?.refresh?.lifetime ?? '720h'),
+      refreshLifetimeMs: refreshLifetimeMsOf(declared.auth, spec.auth),
       hasSessions: declared.auth?.type === 'session_login',
     },
     idempotency: spec.idempotency

@@ -8,11 +8,20 @@ const SHORTEST_SECRET = 6;
 
 /** Removes accepted keys and issued tokens from text, in case a client has put one into a path. */
 export function createRedaction({ accept = {} }: SimulatedAuth = {}): (text: string) => string {
-  const { bearer, header, basic = [], logins = [], clients = [], plugin } = accept;
+  const {
+    bearer,
+    header,
+    basic = [],
+    logins = [],
+    clients = [],
+    authorizationCode = [],
+    plugin,
+  } = accept;
   const passwords = [...basic, ...logins].map((login) => login.password);
+  const consents = authorizationCode.map((client) => [client.clientSecret, client.refreshTokens]);
   const secrets = new Secrets();
   mapStrings(
-    [bearer, header, passwords, clients.map((client) => client.clientSecret), plugin],
+    [bearer, header, passwords, clients.map((client) => client.clientSecret), consents, plugin],
     (secret) => {
       if (secret.length >= SHORTEST_SECRET) secrets.add(secret);
       return secret;

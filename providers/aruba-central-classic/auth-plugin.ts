@@ -3,7 +3,7 @@ import { isRecord } from '../../lib/base/json/json';
 import { HOUR_MS, parseDuration } from '../../lib/base/time/duration';
 import { readTokenResponse } from '../../lib/client/tokens/token-response';
 import { callerAt } from '../../lib/engine/auth/authorization';
-import { oauthError } from '../../lib/engine/auth/oauth2';
+import { oauthError } from '../../lib/engine/auth/oauth2/replies';
 import type { AuthAttempt, AuthPlugin } from '../../lib/engine/auth/scheme';
 
 interface Client {
@@ -104,7 +104,7 @@ export const arubaCentralClassic: AuthPlugin = {
     };
   },
 
-  connect({ config, baseUrl, send, conceal }) {
+  connect({ config, baseUrl, send, keepRefreshToken }) {
     const client = {
       clientId: textIn(config, 'clientId'),
       clientSecret: textIn(config, 'clientSecret'),
@@ -120,8 +120,10 @@ export const arubaCentralClassic: AuthPlugin = {
       async obtain() {
         const url = `${tokenUrl}?${refreshQuery(client, refreshToken)}`;
         const granted = readTokenResponse(await send({ method: 'POST', url }));
-        refreshToken = granted.refreshToken ?? refreshToken;
-        conceal(refreshToken);
+        if (granted.refreshToken) {
+          refreshToken = granted.refreshToken;
+          await keepRefreshToken(refreshToken);
+        }
         return granted;
       },
     };

@@ -14,7 +14,7 @@ export interface Instance {
 }
 
 export function bindingsOf(
-  { job: { account }, target, vars, parent }: Instance,
+  { job: { account }, target, vars, parent }: Omit<Instance, 'job'> & { job: Pick<Job, 'account'> },
   now: number,
 ): Bindings {
   const describe = (name: string, params = {}, labels = {}): Map<string, unknown> =>

@@ -12,6 +12,7 @@ import type { Account } from './config/accounts';
 import { type ConfigSource, loadConfig } from './config/config';
 import type { Job } from './config/jobs';
 import { Connection, type RunControl } from './connection';
+import type { RotatedToken } from './credentials';
 import { Gate, SlotBell } from './gate';
 import { JobRunner } from './job-runner';
 import type { RawPage } from './run-instance';
@@ -40,6 +41,8 @@ export interface CollectorOptions {
   log?: (message: string) => void;
   /** Called after each run of a job's instance. */
   onRun?: (run: JobRun) => void;
+  /** Called with each new refresh token, and awaited. The old one is spent, so store this one. */
+  onRefreshToken?: (rotated: RotatedToken) => unknown;
 }
 
 export interface Collector {
@@ -208,6 +211,7 @@ export class JobCollector implements Collector {
           now: () => clock.now(),
           isStopping: () => this.current!.control.stop.aborted,
           spareCredentials: this.purpose.isRecording ?? false,
+          onRefreshToken: options.onRefreshToken,
           control: () => this.current!.control,
           secrets,
         });

@@ -1,4 +1,4 @@
-import { TapyrSimError } from '../../base/errors';
+import { messageOf, TapyrSimError } from '../../base/errors';
 import { lowerCaseNames } from '../../base/http/http';
 import { mapValues } from '../../base/json/json';
 import type { Secrets } from '../../base/secrets/secrets';
@@ -7,11 +7,13 @@ import { parseDuration } from '../../base/time/duration';
 import type { ClientServices } from '../../engine/auth/scheme';
 import type { Endpoint, Requester } from '../../engine/budget/selection';
 import { type ErrorRules, errorRulesOf } from '../../formats/error-semantics';
+import { oauth2UrlsOf } from '../../formats/oauth2';
 import { renderWithParams } from '../../formats/url-template';
 import type { Engine } from '../replay/engine';
 import { headerOf, type OutboundRequest, type ReplayResponse, textOf } from '../replay/response';
 import type { Pass } from '../replay/transport';
 import type { Credentials, Proof } from '../tokens/token-keeper';
+import { loginKeyOf } from './auth-values';
 import type { Account, Target } from './config/accounts';
 import { type CredentialSettings, credentialsFor } from './credentials';
 import type { Gate } from './gate';
@@ -49,12 +51,15 @@ export interface Errand {
 interface Address {
   headers: Record<string, string>;
   requester: Omit<Requester, 'vars'>;
-  /** Targets share a login unless they differ in address or secrets, or the provider says so. */
   loginKey: string;
 }
 
-function addressOf({ name, provider: { document } }: Account, target: Target): Address {
-  const { defaults, auth } = document.spec;
+function addressOf(account: Account, target: Target): Address {
+  const {
+    name,
+    provider: { document },
+  } = account;
+  const { defaults } = document.spec;
   const headers = mapValues(defaults?.headers ?? {}, (value) =>
     renderWithParams(value, target.params),
   );
@@ -67,11 +72,7 @@ function addressOf({ name, provider: { document } }: Account, target: Target): A
       target: `${name}/${target.name}`,
       credential: fingerprint(secrets),
     },
-    loginKey: JSON.stringify([
-      auth?.sessionLogin?.perTarget && target.name,
-      target.baseUrl,
-      secrets,
-    ]),
+    loginKey: loginKeyOf(account, target),
   };
 }
 
@@ -171,6 +172,7 @@ export class Connection {
     return {
       baseUrl: target.baseUrl,
       conceal: (secret) => this.services.secrets.add(secret),
+      keepRefreshToken: (token) => this.keepRefreshToken(token, target),
       send: async (request) => {
         const endpoint = this.authEndpointOf(request, target);
         const { response } = await this.send({
@@ -188,10 +190,21 @@ export class Connection {
     };
   }
 
+  private async keepRefreshToken(refreshToken: string, target: Target): Promise<void> {
+    const { secrets, onRefreshToken } = this.services;
+    secrets.add(refreshToken);
+    try {
+      await onRefreshToken?.({ account: this.account.name, target: target.name, refreshToken });
+    } catch (error) {
+      throw new TapyrSimError(`onRefreshToken failed: ${messageOf(error)}`);
+    }
+  }
+
   /** With the path that the simulator matches limits against: an OAuth2 token URL is not under the base. */
   private authEndpointOf({ method, url }: OutboundRequest, { baseUrl }: Target): Endpoint {
     const isUnderBase =
-      url.startsWith(baseUrl) && !this.account.provider.document.spec.auth?.oauth2ClientCredentials;
+      url.startsWith(baseUrl) &&
+      oauth2UrlsOf(this.account.provider.document.spec.auth).length === 0;
     const path = isUnderBase ? url.slice(baseUrl.length).split('?')[0]! : new URL(url).pathname;
     const name = `${method} ${path}`;
     if (!this.authEndpoints.has(name)) this.authEndpoints.set(name, { method, path, isAuth: true });

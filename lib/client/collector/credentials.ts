@@ -5,14 +5,22 @@ import { SECOND_MS } from '../../base/time/duration';
 import type { AuthPlugin, ClientServices, TokenSource } from '../../engine/auth/scheme';
 import { findPlugin } from '../../engine/auth/select-scheme';
 import { formatHeaderValue } from '../../engine/auth/static-keys';
-import type { SecretValue } from '../../formats/kinds/common';
-import { parseHttpUrl, renderWithParams } from '../../formats/url-template';
 import { asNumber, asText, celMap } from '../expressions/values';
 import { type Credentials, fixedCredentials, TokenKeeper } from '../tokens/token-keeper';
-import { oauth2Source, sessionSource } from '../tokens/token-sources';
+import { clientCredentialsSource, refreshTokenSource } from '../tokens/oauth2-sources';
+import { sessionSource } from '../tokens/session-source';
+import { authValuesOf } from './auth-values';
 import { responseForCel } from './bindings';
 import type { Account, Target } from './config/accounts';
 import { type CompiledProvider, isReference } from './config/compile';
+
+/** A refresh token that has replaced the one that an account was configured with. */
+export interface RotatedToken {
+  account: string;
+  /** The target that asked for it, which is empty for an account without targets. */
+  target: string;
+  refreshToken: string;
+}
 
 export interface CredentialSettings {
   plugins: readonly AuthPlugin[];
@@ -20,14 +28,12 @@ export interface CredentialSettings {
   isStopping: () => boolean;
   /** Never renew in a way that uses up a stored credential. */
   spareCredentials: boolean;
+  onRefreshToken: ((rotated: RotatedToken) => unknown) | undefined;
 }
 
-export function secretOf(target: Target, name: string): string {
-  const secret = target.secrets.get(name);
-  if (secret === undefined)
-    throw new TapyrSimError(`the account has no secret "${name}"; add it under secrets`);
-  return secret;
-}
+const NO_KEEPER =
+  'getting an access token may use up the refresh token that your other clients hold; ' +
+  'pass onRefreshToken to record(), and keep the token that it is given';
 
 /** The client's side of the provider's auth type. */
 export function credentialsFor(
@@ -37,11 +43,7 @@ export function credentialsFor(
   settings: CredentialSettings,
 ): Credentials {
   const { auth = {} } = account.provider.document.spec;
-  const resolve = (value: SecretValue): string => {
-    const text = typeof value === 'string' ? value : secretOf(target, value.secret);
-    services.conceal(text);
-    return text;
-  };
+  const values = authValuesOf(account, target, { now: settings.now, conceal: services.conceal });
   const keep = (source: TokenSource): Credentials =>
     new TokenKeeper(settings.spareCredentials ? spared(source) : source, {
       ...settings,
@@ -52,35 +54,28 @@ export function credentialsFor(
     case 'none':
       return fixedCredentials({});
     case 'bearer':
-      return fixedCredentials({ authorization: `Bearer ${resolve(auth.bearer!.token)}` });
+      return fixedCredentials({ authorization: `Bearer ${values.credential(auth.bearer!.token)}` });
     case 'header':
       return fixedCredentials({
-        [auth.header!.name]: formatHeaderValue(auth.header!, resolve(auth.header!.value)),
+        [auth.header!.name]: formatHeaderValue(auth.header!, values.credential(auth.header!.value)),
       });
     case 'basic': {
       const authorization = basicAuthorization(
-        resolve(auth.basic!.username),
-        resolve(auth.basic!.password),
+        values.credential(auth.basic!.username),
+        values.credential(auth.basic!.password),
       );
       services.conceal(authorization.slice('Basic '.length));
       return fixedCredentials({ authorization });
     }
-    case 'oauth2_client_credentials': {
-      const config = auth.oauth2ClientCredentials!;
-      const tokenUrl = parseHttpUrl(renderWithParams(config.tokenURL, target.params));
-      if (!tokenUrl)
-        throw new TapyrSimError(
-          "the provider's tokenURL does not give a whole http(s) URL with these params",
-        );
-      return keep(oauth2Source(config, tokenUrl.href, resolve, services));
-    }
+    case 'oauth2_client_credentials':
+      return keep(clientCredentialsSource(auth.oauth2ClientCredentials!, values, services));
+    case 'oauth2_authorization_code':
+      if (settings.spareCredentials && !settings.onRefreshToken) throw new TapyrSimError(NO_KEEPER);
+      return keep(refreshTokenSource(auth.oauth2AuthorizationCode!, values, services));
     case 'session_login': {
-      // A literal in a login's body is a setting, such as a realm, and no secret.
-      const resolveField = (value: SecretValue): string =>
-        typeof value === 'string' ? value : resolve(value);
       const readLogin = (reply: PlainReply): ReturnType<typeof grantOf> =>
         grantOf(reply, account.provider, settings.now());
-      return keep(sessionSource(auth.sessionLogin!, readLogin, resolveField, services));
+      return keep(sessionSource(auth.sessionLogin!, readLogin, values.setting, services));
     }
     case 'plugin': {
       const plugin = findPlugin(auth.plugin!.name, settings.plugins);
@@ -88,9 +83,10 @@ export function credentialsFor(
         throw new TapyrSimError(
           `the auth plugin "${plugin.name}" has no connect(), so it can only be simulated`,
         );
-      const config = mapValues(auth.plugin!.config ?? {}, (value) =>
-        isReference(value, 'secret') ? target.secrets.get(value.secret) : value,
-      );
+      const config = mapValues(auth.plugin!.config ?? {}, (value) => {
+        if (isReference(value, 'secret')) return target.secrets.get(value.secret);
+        return isReference(value, 'expr') ? values.setting(value) : value;
+      });
       return keep(plugin.connect({ ...services, config }));
     }
   }

@@ -6,8 +6,15 @@ import type { Bindings } from '../expressions/expression';
 import { asText, describeType } from '../expressions/values';
 import type { OutboundRequest } from '../replay/response';
 import type { Instance } from './bindings';
+import type { Target } from './config/accounts';
 import { isReference } from './config/compile';
-import { secretOf } from './credentials';
+
+export function secretOf(target: Target, name: string): string {
+  const secret = target.secrets.get(name);
+  if (secret === undefined)
+    throw new TapyrSimError(`the account has no secret "${name}"; add it under secrets`);
+  return secret;
+}
 
 export function pathVariablesOf({ job, target, vars }: Instance): Record<string, string> {
   const values = { ...target.params, ...vars };

@@ -9,6 +9,16 @@ export interface TokenResponse {
   refreshToken: string | undefined;
 }
 
+export class TokenRefusal extends TapyrSimError {
+  constructor(
+    status: number,
+    /** The `error` of RFC 6749, such as `invalid_grant`. */
+    readonly code: string | undefined,
+  ) {
+    super(`the token endpoint answered ${status} (${code ?? 'no access_token'})`);
+  }
+}
+
 /** Reads the answer of an OAuth2 token endpoint. Of a failure, only the standard code is repeated. */
 export function readTokenResponse({ status, body }: PlainReply): TokenResponse {
   const parsed = tryParseJson(body);
@@ -18,7 +28,7 @@ export function readTokenResponse({ status, body }: PlainReply): TokenResponse {
       typeof fields.error === 'string' && /^[a-z_]{1,40}$/.test(fields.error)
         ? fields.error
         : undefined;
-    throw new TapyrSimError(`the token endpoint answered ${status} (${code ?? 'no access_token'})`);
+    throw new TokenRefusal(status, code);
   }
   const seconds = Number(fields.expires_in);
   return {

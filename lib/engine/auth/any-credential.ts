@@ -1,9 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import { isUsable } from './places';
 import type { AuthScheme } from './scheme';
-import { ISSUED_TOKEN } from './token-store';
-
-const MOST_REMEMBERED = 10_000;
+import { ISSUED_TOKEN, recentEntries } from './token-store';
 
 /** Names the owner of a credential that no list holds; undefined if such a one is not let in. */
 export type Guests = (credential: string | undefined) => string | undefined;
@@ -12,10 +9,7 @@ export const NO_GUESTS: Guests = () => undefined;
 
 /** Guests are numbered as they arrive. Unlike a hash, a number tells nothing about a password. */
 export function admitGuests(): Guests {
-  const names = new LRUCache<string, string>({
-    maxSize: MOST_REMEMBERED,
-    sizeCalculation: () => 1,
-  });
+  const names = recentEntries<string>();
   let arrivals = 0;
   return (credential) => {
     if (!isUsable(credential)) return undefined;

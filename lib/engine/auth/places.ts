@@ -1,4 +1,5 @@
 import { parseCookies, type PlainRequest } from '../../base/http/http';
+import { fillFrom } from '../../base/http/path-template';
 import type { CredentialPlace } from '../../formats/kinds/auth';
 import type { AuthScheme } from './scheme';
 
@@ -31,6 +32,16 @@ function valueReader({ header, query, cookie }: CredentialPlace): CredentialRead
   if (cookie !== undefined) return ({ headers }) => parseCookies(headers.cookie).get(cookie);
   const name = header!.toLowerCase();
   return ({ headers }) => headers[name];
+}
+
+/** The headers that put a key or token into its place. A query parameter needs none. */
+export function tokenHeaders(
+  { header, cookie, format = '{token}' }: CredentialPlace,
+  token: string,
+): Record<string, string> {
+  const value = fillFrom(format, { token, value: token });
+  if (header) return { [header]: value };
+  return cookie ? { Cookie: `${cookie}=${value}` } : {};
 }
 
 /** What a 401 offers: the scheme that the place's format names, if it is an Authorization header. */

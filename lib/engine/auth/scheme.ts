@@ -17,14 +17,14 @@ export interface AuthScheme {
   exampleHeaders?: Record<string, string>;
 }
 
-/** A token, login or logout endpoint. */
+/** A token, login or logout endpoint, or one where a user authorizes a client. */
 export interface AuthEndpoint {
-  purpose: 'token' | 'logout';
+  purpose: 'token' | 'logout' | 'authorize';
   method: string;
   /** Under the base path, unless `fromRoot` is set. */
   path: string;
   fromRoot?: boolean;
-  /** Checks the credentials and changes nothing: a limit may still refuse the request. */
+  /** Checks the credentials and spends nothing: a limit may still refuse the request. */
   check(request: PlainRequest): AuthAttempt;
   /** A request that succeeds, for the CLI's curl line. */
   example?: { query?: string; headers?: Record<string, string>; body?: string };
@@ -51,6 +51,10 @@ export interface SchemeServices {
   refreshTokens: Tokens;
   /** The token of an Authorization header, under any of the simulation's `schemes`. */
   bearerTokenOf: (request: PlainRequest) => string | undefined;
+  /** A seeded one-time code, which is blanked like a token wherever it would be shown. */
+  newCode: () => string;
+  /** The simulated time, in epoch milliseconds. */
+  now: () => number;
 }
 
 /** The client's side of a scheme whose tokens must be fetched and renewed. */
@@ -83,6 +87,8 @@ export interface ClientServices {
   }) => Promise<PlainReply>;
   /** Keeps a value out of every log, error and recording. */
   conceal: (secret: string) => void;
+  /** Conceals a refresh token that has replaced the last one, and hands it to `onRefreshToken`. */
+  keepRefreshToken: (token: string) => Promise<void>;
 }
 
 /** A way to authenticate that the documents cannot declare. A provider names it in `auth.plugin`. */

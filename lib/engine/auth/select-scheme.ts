@@ -2,7 +2,8 @@ import { messageOf, TapyrSimError } from '../../base/errors';
 import { suggest } from '../../base/text/suggest';
 import type { PackageContents } from '../../formats/checks/context';
 import { admitGuests, type Guests, NO_GUESTS, welcoming } from './any-credential';
-import { oauth2Scheme } from './oauth2';
+import { authorizationCodeScheme } from './oauth2/authorization-code';
+import { clientCredentialsScheme } from './oauth2/client-credentials';
 import { alsoLookingIn } from './places';
 import type { AuthPlugin, AuthScheme, SchemeServices } from './scheme';
 import { sessionScheme } from './session';
@@ -39,7 +40,9 @@ function declaredScheme(
     case 'basic':
       return basicScheme(accept.basic ?? []);
     case 'oauth2_client_credentials':
-      return oauth2Scheme(auth.oauth2ClientCredentials!, simulated, services);
+      return clientCredentialsScheme(auth.oauth2ClientCredentials!, simulated, services);
+    case 'oauth2_authorization_code':
+      return authorizationCodeScheme(auth.oauth2AuthorizationCode!, simulated, services);
     case 'session_login':
       return sessionScheme(
         auth.sessionLogin!,

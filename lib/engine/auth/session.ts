@@ -4,17 +4,12 @@ import { mapStrings, mapValues, tryParseJson } from '../../base/json/json';
 import type { SessionLogin, Login } from '../../formats/kinds/auth';
 import type { Guests } from './any-credential';
 import { callerAt } from './authorization';
-import { challengeOf, placeReader } from './places';
+import { challengeOf, placeReader, tokenHeaders } from './places';
 import type { AuthAttempt, AuthEndpoint, AuthScheme, SchemeServices } from './scheme';
 import { EXAMPLE_LOGIN } from './static-keys';
 
 const DEFAULT_LOGIN_RESPONSE = '{"token":"{token}","expiresIn":{expiresIn}}';
 const DEFAULT_LOGOUT_RESPONSE = '{"success":true}';
-
-export function sessionHeaders({ apply }: SessionLogin, token: string): Record<string, string> {
-  const value = fillFrom(apply.format ?? '{token}', { token });
-  return apply.header ? { [apply.header]: value } : { Cookie: `${apply.cookie}=${value}` };
-}
 
 export function sessionScheme(
   session: SessionLogin,
@@ -88,7 +83,7 @@ export function sessionScheme(
     callerOf: (token = '') => accessTokens.callerOf(token),
     challenge: challengeOf(session.apply),
     endpoints,
-    exampleHeaders: sessionHeaders(session, '$TOKEN'),
+    exampleHeaders: tokenHeaders(session.apply, '$TOKEN'),
   };
 }
 

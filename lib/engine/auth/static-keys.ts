@@ -2,7 +2,7 @@ import { basicAuthorization } from '../../base/http/http';
 import { fillFrom } from '../../base/http/path-template';
 import type { Auth, CredentialPlace, Login } from '../../formats/kinds/auth';
 import { basicCredentialOf, callerAt } from './authorization';
-import { BASIC_CHALLENGE, challengeOf, placeReader } from './places';
+import { BASIC_CHALLENGE, challengeOf, placeReader, tokenHeaders } from './places';
 import type { AuthScheme, SchemeServices } from './scheme';
 
 const ANONYMOUS = 'anonymous';
@@ -17,13 +17,11 @@ export const openScheme: AuthScheme = {
 };
 
 /** For a provider that declares no auth, where the simulation names the places of a key. */
-export function closedScheme({ header, cookie, format }: CredentialPlace): AuthScheme {
-  const value = fillFrom(format ?? '{value}', { value: EXAMPLE_KEY, token: EXAMPLE_KEY });
-  const inCookie = cookie ? { Cookie: `${cookie}=${value}` } : undefined;
+export function closedScheme(place: CredentialPlace): AuthScheme {
   return {
     credentialOf: () => undefined,
     callerOf: () => undefined,
-    exampleHeaders: header ? { [header]: value } : inCookie,
+    exampleHeaders: tokenHeaders(place, EXAMPLE_KEY),
   };
 }
 

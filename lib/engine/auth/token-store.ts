@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { type Draw, drawHex } from '../../base/seeds/draws';
 import { SECOND_MS } from '../../base/time/duration';
 
@@ -20,6 +21,15 @@ export const ISSUED_TOKEN = /sim_[0-9a-f]{32}/g;
 const MOST_VALID = 100_000;
 const MOST_REVOKED = 1000;
 
+export function drawToken(draw: Draw): string {
+  return `sim_${drawHex(draw, 32)}`;
+}
+
+/** A map by credential that forgets the oldest. Sized by entry, since `max` would allocate it all at once. */
+export function recentEntries<T extends object | string>(): LRUCache<string, T> {
+  return new LRUCache<string, T>({ maxSize: MOST_VALID, sizeCalculation: () => 1 });
+}
+
 export class TokenStore implements Tokens {
   issuedCount = 0;
   /** In order of issue, which is also the order of expiry. */
@@ -38,7 +48,7 @@ export class TokenStore implements Tokens {
   }
 
   issue(caller: string): string {
-    const token = `sim_${drawHex(this.draw, 32)}`;
+    const token = drawToken(this.draw);
     this.adopt(token, caller);
     this.issuedCount++;
     return token;

@@ -62,7 +62,7 @@ export function grant(world: World, call: Metered, endpoint: AuthEndpoint): Endi
 
   const reply = copyOf(attempt.grant());
   if (endpoint.purpose === 'logout') world.totals.loggedOut++;
-  if (endpoint.purpose !== 'token') return end(call, 'served', reply);
+  if (endpoint.purpose !== 'token' || reply.status >= 400) return end(call, 'served', reply);
 
   const canLogOut = world.scheme.endpoints!.some(({ purpose }) => purpose === 'logout');
   const validTokens = world.accessTokens.countValid(attempt.caller);

@@ -31,8 +31,8 @@ export interface JournalEntry {
   /** The route's templated path. Absent when no route was looked up or found. */
   route?: string;
   vars: Readonly<Record<string, string>>;
-  /** Set for a token, login or logout request. */
-  auth?: 'token' | 'logout';
+  /** Set for a token, login, logout or authorization request. */
+  auth?: 'token' | 'logout' | 'authorize';
   outcome: Outcome;
   /** Absent when no answer was sent. */
   status?: number;

@@ -1,5 +1,7 @@
+import { isRecord } from '../../base/json/json';
+import { tokenPlaceOf } from '../oauth2';
 import { parseDuration } from '../../base/time/duration';
-import type { Auth, SimulatedAuth } from '../kinds/auth';
+import type { Auth, SimulatedAuth, TokenPlace } from '../kinds/auth';
 import type { Place } from '../place';
 import { renderWithParams } from '../url-template';
 import type { PackageContents } from './context';
@@ -10,8 +12,21 @@ const ACCEPT_LIST_OF: Record<string, keyof NonNullable<SimulatedAuth['accept']>>
   header: 'header',
   basic: 'basic',
   oauth2_client_credentials: 'clients',
+  oauth2_authorization_code: 'authorizationCode',
   session_login: 'logins',
 };
+
+const CONSENT_URLS = ['authorizeURL', 'tokenURL', 'redirectURL', 'deviceAuthorizationURL'] as const;
+const VALUE_FIELDS = [
+  'token',
+  'value',
+  'username',
+  'password',
+  'clientId',
+  'clientSecret',
+  'refreshToken',
+];
+const VALUE_MAPS = ['headers', 'body', 'extraParams', 'authorizeParams', 'tokenParams'];
 
 export function checkProviderAuth(auth: Auth, place: Place): void {
   checkTypedBlock(auth, place, { types: [...Object.keys(ACCEPT_LIST_OF), 'plugin'] });
@@ -20,11 +35,34 @@ export function checkProviderAuth(auth: Auth, place: Place): void {
     auth.oauth2ClientCredentials?.tokenURL,
     place.at('oauth2ClientCredentials', 'tokenURL'),
   );
-  if (!auth.sessionLogin) return;
+  checkValues(auth, place);
 
-  const { apply } = auth.sessionLogin;
-  place.at('sessionLogin', 'apply').needsOneOf(apply, ['header', 'cookie']);
-  checkFormat(apply.format, '{token}', place.at('sessionLogin', 'apply', 'format'));
+  const { sessionLogin, oauth2AuthorizationCode: consent } = auth;
+  if (sessionLogin) checkTokenPlace(sessionLogin.apply, place.at('sessionLogin', 'apply'));
+  if (!consent) return;
+  const at = place.at('oauth2AuthorizationCode');
+  for (const field of CONSENT_URLS) checkTemplate(consent[field], at.at(field));
+  checkTokenPlace(tokenPlaceOf(consent), at.at('apply'));
+}
+
+function checkTokenPlace(apply: TokenPlace, place: Place): void {
+  place.needsOneOf(apply, ['header', 'cookie']);
+  checkFormat(apply.format, '{token}', place.at('format'));
+}
+
+function checkValues(auth: Auth, place: Place): void {
+  const check = (value: unknown, at: Place): void => {
+    if (isRecord(value)) at.needsOneOf(value, ['secret', 'expr']);
+  };
+  const visit = (block: unknown, at: Place): void => {
+    if (!isRecord(block)) return;
+    at.entries(block, (member, inner, key) => {
+      if (VALUE_FIELDS.includes(key)) check(member, inner);
+      else if (VALUE_MAPS.includes(key)) inner.entries(member as Record<string, unknown>, check);
+      else if (key !== 'plugin') visit(member, inner);
+    });
+  };
+  visit(auth, place);
 }
 
 export function checkSimulatedAuth(

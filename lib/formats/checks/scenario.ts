@@ -4,6 +4,7 @@ import { suggest } from '../../base/text/suggest';
 import { parseDuration } from '../../base/time/duration';
 import type { LimitKind } from '../kinds/limits';
 import type { LimitOverride, ScenarioSpec, ScenarioStep } from '../kinds/scenario';
+import { oauth2UrlsOf } from '../oauth2';
 import type { Place } from '../place';
 import { routesOf } from '../resource-routes';
 import { routeName } from '../route-pagination';
@@ -92,10 +93,11 @@ function checkLimitNames(step: ScenarioStep, place: Place, { provider }: Package
 
 function checkRoutes(step: ScenarioStep, place: Place, contents: PackageContents): void {
   if (contents.hasOtherRoutes) return;
-  const { oauth2ClientCredentials, sessionLogin, plugin } = contents.provider.spec.auth ?? {};
+  const { auth = {} } = contents.provider.spec;
+  const { sessionLogin, plugin } = auth;
   const paths = [
     ...routesOf(contents).map((route) => route.path),
-    oauth2ClientCredentials && defaultTokenEndpoint(oauth2ClientCredentials.tokenURL).path,
+    ...oauth2UrlsOf(auth).map((url) => defaultTokenEndpoint(url).path),
     sessionLogin?.request.path,
     sessionLogin?.logout?.path,
   ].filter((path) => path !== undefined);

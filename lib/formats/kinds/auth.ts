@@ -1,4 +1,4 @@
-import type { SecretValue, HeaderName, Method, Path, Cel, DurationText } from './common';
+import type { Value, HeaderName, Method, Path, Cel, DurationText } from './common';
 
 /** A `type`, and the block that is named after it. */
 export interface Auth {
@@ -8,12 +8,14 @@ export interface Auth {
     | 'header'
     | 'basic'
     | 'oauth2_client_credentials'
+    | 'oauth2_authorization_code'
     | 'session_login'
     | 'plugin';
-  bearer?: { token: SecretValue };
-  header?: { name: HeaderName; value: SecretValue; format?: string };
-  basic?: { username: SecretValue; password: SecretValue };
+  bearer?: { token: Value };
+  header?: { name: HeaderName; value: Value; format?: string };
+  basic?: { username: Value; password: Value };
   oauth2ClientCredentials?: OAuth2ClientCredentials;
+  oauth2AuthorizationCode?: OAuth2AuthorizationCode;
   sessionLogin?: SessionLogin;
   plugin?: { name: string; config?: Record<string, unknown> };
 }
@@ -21,25 +23,59 @@ export interface Auth {
 export interface OAuth2ClientCredentials {
   /** A Go template, like `baseURL`. */
   tokenURL: string;
-  clientId: SecretValue;
-  clientSecret: SecretValue;
+  clientId: Value;
+  clientSecret: Value;
   scopes?: string[];
   audience?: string;
-  extraParams?: Record<string, string>;
+  extraParams?: Record<string, Value>;
   authStyle?: 'header' | 'body';
+}
+
+/** Its URLs are Go templates, like `baseURL`. */
+export interface OAuth2AuthorizationCode {
+  authorizeURL: string;
+  tokenURL: string;
+  redirectURL: string;
+  /** Turns on the device flow. */
+  deviceAuthorizationURL?: string;
+  clientId: Value;
+  /** A public client has none. */
+  clientSecret?: Value;
+  refreshToken: Value;
+  scopes?: string[];
+  /**
+   * Default: a space.
+   * @minLength 1
+   */
+  scopeSeparator?: string;
+  /** With `S256`, the simulator demands a challenge. It checks one that is sent in any case. */
+  pkce?: 'S256' | 'none';
+  authStyle?: 'header' | 'body';
+  authorizeParams?: Record<string, Value>;
+  tokenParams?: Record<string, Value>;
+  /** Default: 5m. */
+  refreshBefore?: DurationText;
+  /** Default: the Authorization header, as `Bearer {token}`. */
+  apply?: TokenPlace;
+}
+
+/** How a token is sent: in `header` with `format` (`{token}`), or in `cookie`. */
+export interface TokenPlace {
+  header?: HeaderName;
+  format?: string;
+  cookie?: HeaderName;
 }
 
 export interface SessionLogin {
   request: {
     method?: Method;
     path: Path;
-    headers?: Record<string, SecretValue>;
-    body?: Record<string, SecretValue>;
+    headers?: Record<string, Value>;
+    body?: Record<string, Value>;
   };
   token: Cel;
   expiresIn?: Cel;
-  /** How the token is sent: in `header` with `format` (`{token}`), or in `cookie`. */
-  apply: { header?: HeaderName; format?: string; cookie?: HeaderName };
+  apply: TokenPlace;
   refreshBefore?: DurationText;
   perTarget?: boolean;
   logout?: { method?: Method; path: Path };
@@ -72,6 +108,14 @@ export interface SimulatedAuth {
     header?: string[];
     basic?: Login[];
     clients?: { clientId: string; clientSecret: string }[];
+    authorizationCode?: {
+      clientId: string;
+      clientSecret?: string;
+      /** Valid from the start, as if a user had consented. */
+      refreshTokens?: string[];
+      /** A refresh spends its token and gives a new one. Otherwise it gives none. */
+      rotate?: boolean;
+    }[];
     logins?: Login[];
     /** Read by the auth plugin. */
     plugin?: Record<string, unknown>;
@@ -86,6 +130,13 @@ export interface SimulatedAuth {
   loginResponse?: string;
   /** A fixture for the answer to a logout. */
   logoutResponse?: string;
-  /** Turns on the OAuth2 refresh grant. */
-  refresh?: { rotate?: boolean; lifetime?: DurationText };
+  /** How OAuth2 refresh tokens behave. With client credentials, it turns the refresh grant on. */
+  refresh?: {
+    rotate?: boolean;
+    lifetime?: DurationText;
+    /** How long a spent refresh token still works. Default: 0. */
+    grace?: DurationText;
+    /** Using a spent refresh token after the grace revokes every token of the same grant. */
+    revokeFamily?: boolean;
+  };
 }

@@ -74,9 +74,6 @@ export type Method = 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'OPT
 /** An expression in the Common Expression Language. */
 export type Cel = string;
 
-/** Text, or one of the account's secrets by name. */
-export type SecretValue = string | { secret: Identifier };
-
 /** Text, one of the account's secrets by name, or the result of an expression. */
 export type Value = string | { secret?: Identifier; expr?: Cel };
 

@@ -16,6 +16,7 @@ export function literalCredentialsOf({ account, definition }: Job): string[] {
     auth?.sessionLogin?.request.headers,
     auth?.sessionLogin?.request.body,
     auth?.oauth2ClientCredentials?.extraParams,
+    auth?.oauth2AuthorizationCode?.tokenParams,
     auth?.plugin?.config,
   ];
   return settings

@@ -54,9 +54,12 @@ const exhaustQuota: Recipe = ({ route, onceAuthenticated }, { provider }) => {
 };
 
 const expireTokens: Recipe = ({ onArrival }, { provider }) => {
-  const issuesTokens = ['oauth2_client_credentials', 'session_login', 'plugin'].includes(
-    provider.spec.auth?.type ?? '',
-  );
+  const issuesTokens = [
+    'oauth2_client_credentials',
+    'oauth2_authorization_code',
+    'session_login',
+    'plugin',
+  ].includes(provider.spec.auth?.type ?? '');
   return issuesTokens ? { tokenExpiry: onArrival } : undefined;
 };
 

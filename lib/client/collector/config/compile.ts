@@ -42,6 +42,8 @@ export interface CompiledDefinition {
 export interface CompiledProvider {
   document: ProviderDocument;
   pagination: CompiledPagination | undefined;
+  /** The `{expr}` values of the auth block, by their source. */
+  authExpressions: Map<string, Expression>;
   login?: { token: Expression; expiresIn?: Expression };
 }
 
@@ -78,6 +80,7 @@ export function compileProvider({ value, place }: Located<ProviderDocument>): Co
   return {
     document: value,
     pagination: compilePagination(value.spec.pagination, place.at('spec', 'pagination')),
+    authExpressions: new Map(expressionsIn(value.spec.auth, place.at('spec', 'auth'))),
     login: session && {
       token: required(session.token, at.at('token')),
       expiresIn: optional(session.expiresIn, at.at('expiresIn')),
