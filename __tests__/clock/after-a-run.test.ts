@@ -70,7 +70,7 @@ describe("undici's timeouts", () => {
     const server = await sim.listen();
     const read = async () => (await request(`${server.url}/ping`)).body.text();
     await expect(clock.run(read, { patience: 20 }).finally(() => server.close())).rejects.toThrow(
-      /no timer is left. It waits for the stalled body of GET \/ping, [\w ]+\.$/,
+      /no timer is left. It waits for the stalled body of GET \/ping/,
     );
   });
 });

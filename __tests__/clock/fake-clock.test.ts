@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import timers from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
+import { setupServer } from 'msw/node';
 import { createFakeClock } from 'tapyr-sim';
 import { simulate } from '../support/simulate';
 
@@ -140,6 +141,24 @@ describe("the default clock, under Jest's fake timers", () => {
       .then(() => get());
     await jest.advanceTimersByTimeAsync(1000);
     expect((await client).status).toBe(200);
+  });
+
+  test.each(['sim.fetch', 'MSW'])('and through cut bodies, from %s', async (door) => {
+    const { sim } = simulate({ steps: [{ cutBody: { times: 3 } }], clock: undefined });
+    const server = setupServer(...sim.handlers);
+    server.listen({ onUnhandledRequest: 'error' });
+    const get = door === 'MSW' ? fetch : sim.fetch;
+    const pause = () => new Promise((resolve) => setTimeout(resolve, 1000));
+    const read = () =>
+      get(`${sim.baseUrl}/ping`)
+        .then((response) => response.json())
+        .catch(() => pause().then(read));
+
+    const client = read();
+    await jest.advanceTimersByTimeAsync(3000);
+    server.close();
+    expect(sim.journal().map(({ outcome }) => outcome)).toEqual(['cut', 'cut', 'cut', 'served']);
+    expect(await client).toEqual({ ok: true });
   });
 
   test('starts anew if the time is set back before its first request, and objects after it', async () => {

@@ -1,100 +1,76 @@
+import { discard } from '../base/http/body';
 import { isRedirect, redirectsAsGet } from '../base/http/http';
+import { headerOf } from '../base/http/reply';
 import type { Engine } from '../engine/engine';
+import type { Address } from '../engine/policy';
 import { connectionReset } from '../engine/spoilers/interrupted-body';
-import { headersOf, readRequest, respond, type WebRequest } from './web';
+import { fetchFailed, type FetchRequest, readArguments } from './fetch-request';
+import { fetchedResponse } from './fetch-response';
+import { replyTo } from './web';
 
 const MOST_REDIRECTS = 20;
+
+const BODY_HEADERS = /^content-(encoding|language|length|location|type)$/;
+const CREDENTIAL_HEADERS = /^(authorization|proxy-authorization|cookie|host)$/;
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 export function createFetch(engine: Engine): Fetch {
   return async (input, init) => {
-    const isRequest = typeof input === 'object' && 'method' in input;
-    const url = urlOf(isRequest ? input.url : input, engine);
-    // Building a Request costs more than the whole simulation, so only a body is worth it.
-    let request =
-      isRequest || (init?.body ?? null) !== null
-        ? await readRequest(new Request(input, init), url)
-        : withoutBody(url, init);
-    const redirect = init?.redirect ?? (isRequest ? input.redirect : 'follow');
+    const { address } = engine.setup.policy;
+    const read = readArguments(input, init, address);
+    let request = 'then' in read ? await read : read;
 
-    for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
-      checkIsServed(request.url, engine);
-      const response = await respond(engine, request);
-      if (!response) throw connectionReset('fetch failed');
+    for (let hops = 0; ; hops++) {
+      checkIsServed(request.url, address);
+      const reply = await replyTo(engine, request);
+      if (!reply) throw connectionReset('fetch failed');
 
-      const location =
-        isRedirect(response.status) && redirect !== 'manual' && response.headers.get('location');
-      if (!location) return withUrl(response, request.url.href, hops > 0);
-      if (redirect === 'error') break;
-      const next = redirectsAsGet(response.status, request.method)
-        ? { method: 'GET', body: '', bytes: undefined }
-        : {};
-      request = { ...request, ...next, url: new URL(location, request.url) };
+      const redirects = isRedirect(reply.status) && request.redirect !== 'manual';
+      if (redirects && request.redirect === 'error') {
+        discard(reply.body);
+        throw fetchFailed(new Error('unexpected redirect'));
+      }
+      const location = redirects ? headerOf(reply, 'location') : undefined;
+      if (location === undefined) return fetchedResponse(engine, reply, request, hops > 0);
+
+      discard(reply.body);
+      if (hops === MOST_REDIRECTS) throw fetchFailed(new Error('redirect count exceeded'));
+      request = redirected(request, reply.status, location);
     }
-    throw new TypeError('fetch failed', { cause: new Error('unexpected redirect, or too many') });
   };
 }
 
-function urlOf(
-  input: string | URL,
-  {
-    setup: {
-      policy: { address },
-    },
-  }: Engine,
-): URL {
-  try {
-    return new URL(input);
-  } catch {
-    throw new TypeError(
-      `sim.fetch needs a whole URL, starting with sim.baseUrl (${address.origin}${address.prefix})`,
-    );
+function redirected(request: FetchRequest, status: number, location: string): FetchRequest {
+  const url = targetOf(location, request.url);
+  if (request.isStreamed && status !== 303) {
+    throw fetchFailed(new Error('a body that is a stream cannot be sent again'));
   }
+  const asGet = redirectsAsGet(status, request.method);
+  const isElsewhere = url.origin !== request.url.origin;
+  const kept = Object.entries(request.headers).filter(
+    ([name]) =>
+      !(asGet && BODY_HEADERS.test(name)) && !(isElsewhere && CREDENTIAL_HEADERS.test(name)),
+  );
+  const next = { ...request, url, headers: Object.fromEntries(kept) };
+  return asGet ? { ...next, method: 'GET', body: '', bytes: undefined, isStreamed: false } : next;
 }
 
-function checkIsServed(
-  url: URL,
-  {
-    setup: {
-      policy: { address },
-    },
-  }: Engine,
-): void {
-  if (url.origin === address.origin || address.foreignUrls.includes(url.origin + url.pathname))
-    return;
+function targetOf(location: string, from: URL): URL {
+  let url: URL;
+  try {
+    url = new URL(location, from);
+  } catch (cause) {
+    throw fetchFailed(cause);
+  }
+  if (/^https?:$/.test(url.protocol)) return url;
+  throw fetchFailed(new Error('URL scheme must be a HTTP(S) scheme'));
+}
+
+function checkIsServed(url: URL, { origin, foreignUrls }: Address): void {
+  if (url.origin === origin || foreignUrls.includes(url.origin + url.pathname)) return;
   throw new TypeError(
-    `fetch failed: this simulator answers at ${address.origin}, not at ${url.origin}. ` +
+    `fetch failed: this simulator answers at ${origin}, not at ${url.origin}. ` +
       "Point the client at sim.baseUrl, or pass the client's URL as the baseUrl option.",
   );
-}
-
-function withoutBody(
-  url: URL,
-  { method = 'GET', headers = {}, signal }: RequestInit = {},
-): WebRequest {
-  const record = Symbol.iterator in headers ? headersOf(new Headers(headers)) : normalized(headers);
-  return {
-    url,
-    method: method.toUpperCase(),
-    headers: record,
-    body: '',
-    signal: signal ?? undefined,
-  };
-}
-
-function normalized(headers: Record<string, unknown>): Record<string, string> {
-  const record: Record<string, string> = {};
-  for (const name of Object.keys(headers)) {
-    const key = name.toLowerCase();
-    const value = String(headers[name]).trim();
-    record[key] = Object.hasOwn(record, key) ? `${record[key]}, ${value}` : value;
-  }
-  return record;
-}
-
-/** A constructed Response has no URL, and clients resolve relative links against it. */
-function withUrl(response: Response, url: string, isRedirected: boolean): Response {
-  if (isRedirected) Object.defineProperty(response, 'redirected', { value: true });
-  return Object.defineProperty(response, 'url', { value: url });
 }

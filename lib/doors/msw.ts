@@ -2,7 +2,7 @@ import type * as Msw from 'msw';
 import { escapeRegExp } from '../base/text/regexp';
 import type { Engine } from '../engine/engine';
 import { FindingsError } from '../engine/verdict/finding';
-import { readRequest, respond } from './web';
+import { readRequest, replyTo, toResponse } from './web';
 
 /** One catch-all for the origin, since MSW tries its handlers one by one. */
 export function createHandlers(
@@ -14,7 +14,9 @@ export function createHandlers(
   // A plain Response, because msw 2's HttpResponse puts cookies into a process-wide jar.
   async function resolve({ request }: { request: Request }): Promise<Response> {
     try {
-      return (await respond(engine, await readRequest(request))) ?? Response.error();
+      const web = await readRequest(request);
+      const reply = await replyTo(engine, web);
+      return reply ? toResponse(engine, reply, web) : Response.error();
     } catch (error) {
       if (request.signal.aborted || error instanceof FindingsError) return Response.error();
       throw error;

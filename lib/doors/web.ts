@@ -6,7 +6,7 @@ import { readCapped } from '../base/http/capped-body';
 import { forbidsBody } from '../base/http/http';
 import { type Reply, type ReplyHeaders, statusTextOf } from '../base/http/reply';
 import { type Eventually, isPending } from '../base/time/eventually';
-import { nextTurn } from '../base/time/real-time';
+import { letOthersRun, nextTurn } from '../base/time/real-time';
 import { type Engine, type Delivery, tooLarge } from '../engine/engine';
 
 export interface WebRequest {
@@ -27,15 +27,12 @@ export function headersOf(headers: Headers): Record<string, string> {
   return record;
 }
 
-export async function readRequest(
-  request: Request,
-  url = new URL(request.url),
-): Promise<WebRequest> {
+export async function readRequest(request: Request): Promise<WebRequest> {
   const { method, signal } = request;
   const read = request.body && (await readCapped(request.body, BOUNDS.requestBodyBytes));
   const body = read?.truncated ? undefined : decodeText(read?.bytes ?? '');
   return {
-    url,
+    url: new URL(request.url),
     method,
     headers: headersOf(request.headers),
     body,
@@ -46,7 +43,7 @@ export async function readRequest(
 }
 
 /** Resolves to undefined for a dropped connection, and rejects as fetch does when the signal aborts. */
-export async function respond(engine: Engine, web: WebRequest): Promise<Response | undefined> {
+export async function replyTo(engine: Engine, web: WebRequest): Promise<Reply | undefined> {
   const { url, method, headers, body, bytes, signal } = web;
   signal?.throwIfAborted();
   const request = {
@@ -68,7 +65,7 @@ export async function respond(engine: Engine, web: WebRequest): Promise<Response
   if (!delivery.isRoutine) await letOthersArrive(engine);
   delivery.delivered();
   signal?.throwIfAborted();
-  return delivery.reply && toResponse(engine, delivery.reply, web);
+  return delivery.reply;
 }
 
 /** A backend may go on working after its client has given up, and the verdict is told when it ends. */
@@ -80,10 +77,11 @@ function unlessAborted(
   return new Promise((resolve, reject) => {
     let isGivenUp = false;
     const giveUp = (): void =>
-      void nextTurn().then(() => {
+      void letOthersRun().then(() => {
         isGivenUp = true;
         reject(signal.reason as Error);
       });
+    if (signal.aborted) giveUp();
     signal.addEventListener('abort', giveUp);
     void delivery
       .then((late) => (isGivenUp ? late.delivered() : resolve(late)))
@@ -92,16 +90,16 @@ function unlessAborted(
   });
 }
 
-/**
- * A test runner that advances its fake timers waits for no real turn, and would be past a client's
- * next timer before that is set. Under one, only every hundredth request takes a real turn.
- */
-async function letOthersArrive({ world }: Engine): Promise<void> {
-  if (!('clock' in setTimeout) || world.totals.requests % 100 === 0) return nextTurn();
-  for (let tick = 0; tick < 100; tick++) await Promise.resolve();
+/** Even under a test runner's fake timers, every hundredth request takes a real turn. */
+function letOthersArrive({ world }: Engine): Promise<void> {
+  return world.totals.requests % 100 === 0 ? nextTurn() : letOthersRun();
 }
 
-function toResponse(engine: Engine, { status, headers, body }: Reply, web: WebRequest): Response {
+export function toResponse(
+  engine: Engine,
+  { status, headers, body }: Reply,
+  web: WebRequest,
+): Response {
   const init = { status, statusText: statusTextOf(status), headers: headerListOf(headers) };
   if (web.method === 'HEAD' || forbidsBody(status)) {
     discard(body);

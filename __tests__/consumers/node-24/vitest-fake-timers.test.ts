@@ -8,19 +8,26 @@ const { createSimulator } = await import('tapyr-sim');
 
 const headers = { authorization: 'Bearer sim-api-key' };
 
-test.each(['sim.fetch', 'msw'])(
-  'a cut body ends through %s with no timer advanced',
-  async (door) => {
-    const scenario = { steps: [{ cutBody: {} }] };
+test.for(['sim.fetch', 'msw'])(
+  'cut bodies end under fake timers, through %s',
+  async (door, { onTestFinished }) => {
+    const scenario = { steps: [{ cutBody: { times: 4 } }] };
     const sim = createSimulator({ provider: 'github', baseUrl: 'https://github.test', scenario });
     const server = setupServer(...sim.handlers);
     server.listen({ onUnhandledFrame: 'error' });
-    try {
-      const get = door === 'msw' ? fetch : sim.fetch;
-      const response = await get(`${sim.baseUrl}/orgs/acme/repos`, { headers });
-      await expect(response.text()).rejects.toThrow('terminated');
-    } finally {
-      server.close();
-    }
+    onTestFinished(() => server.close());
+    const get = door === 'msw' ? fetch : sim.fetch;
+    const read = async (): Promise<unknown> =>
+      (await get(`${sim.baseUrl}/orgs/acme/repos`, { headers })).json();
+    await expect(read()).rejects.toThrow('terminated');
+
+    const pause = () => new Promise((resolve) => setTimeout(resolve, 1000));
+    const retry = (): Promise<unknown> => read().catch(() => pause().then(retry));
+    const client = retry();
+    // msw 3 answers over a socket, in real turns, which one advance of the timers does not wait for.
+    if (door === 'msw')
+      await vi.waitUntil(() => sim.journal().length === 5, { interval: 200, timeout: 30_000 });
+    else await vi.advanceTimersByTimeAsync(3000);
+    expect(await client).toHaveLength(30);
   },
 );

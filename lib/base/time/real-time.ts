@@ -23,6 +23,15 @@ export function nextTurn(): Promise<void> {
   return new Promise((resolve) => (setImmediate ?? afterMessage)(resolve));
 }
 
+/**
+ * A real turn, except under a test runner's fake timers. A runner that advances those waits for no
+ * real turn, and would be past a client's next timer before that is set.
+ */
+export async function letOthersRun(): Promise<void> {
+  if (!('clock' in globalThis.setTimeout)) return nextTurn();
+  for (let tick = 0; tick < 100; tick++) await Promise.resolve();
+}
+
 /** A browser delays nested timers by 4 ms, and a message by nothing. */
 function afterMessage(callback: () => void): void {
   const { port1, port2 } = new MessageChannel();

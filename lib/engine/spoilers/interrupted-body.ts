@@ -1,7 +1,7 @@
 import { chunksOf, isStream, streamOf } from '../../base/http/body';
 import { bytesOf } from '../../base/http/bytes';
 import type { Reply } from '../../base/http/reply';
-import { nextTurn } from '../../base/time/real-time';
+import { letOthersRun } from '../../base/time/real-time';
 import type { BodyPoint } from '../../formats/kinds/scenario';
 
 /** What Node's fetch rejects with when the server closes the connection. */
@@ -14,7 +14,7 @@ export function connectionReset(message: string): TypeError {
 
 export async function cutConnection(): Promise<never> {
   // An error empties a stream's queue, so let every reader take the first part before it.
-  await nextTurn();
+  await letOthersRun();
   throw connectionReset('terminated');
 }
 

@@ -33,6 +33,7 @@ function installNodeTimers(host: TimerHost): Restore {
   Object.assign(setTimeout, { [promisify.custom]: timerPromises.setTimeout });
   // Under Jest the global is not the module's function, and only the module's is sure to be real.
   standingFor(timers.setTimeout, setTimeout);
+  standingFor(timers.clearTimeout, clearTimeout);
   restores.push(replace(timers, { setTimeout, setInterval, clearTimeout, clearInterval }));
   syncBuiltinESMExports();
   return restoreAll([syncBuiltinESMExports, ...restores]);
