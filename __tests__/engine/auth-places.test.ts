@@ -93,3 +93,25 @@ describe('accepting any credential', () => {
     expect((await logIn(sim, 'anything')).status).toBe(200);
   });
 });
+
+test.each([
+  [BEARER, 'Bearer'],
+  [BASIC, 'Basic realm="api"'],
+  [
+    { type: 'header', header: { name: 'Authorization', value: 'x', format: 'Token {value}' } },
+    'Token',
+  ],
+  [HEADER, null],
+])('case %#: a 401 under %j offers %s', async (auth, challenge) => {
+  const { get } = simulate({ provider: { auth }, simulation: { auth: { accept: any } } });
+  expect((await get()).headers.get('www-authenticate')).toBe(challenge);
+});
+
+test('a session token without its format counts as none', async () => {
+  const { provider, simulation } = sessions();
+  const { json } = simulate({
+    provider,
+    simulation: { ...simulation, errors: { authMissing: { body: -1 } } },
+  });
+  expect(await json('/ping', { headers: { authorization: 'Basic abc' } })).toBe(-1);
+});

@@ -90,6 +90,22 @@ describe('OAuth2', () => {
   });
 
   test.each([
+    ['grant_type=refresh_token', 'Send refresh_token.'],
+    ['grant_type=client_credentials&grant_type=password', 'Send grant_type only once.'],
+  ])('%s is an invalid_request', async (body, description) => {
+    const { sim } = simulate({
+      ...OAUTH,
+      simulation: { auth: { ...OAUTH.simulation.auth, refresh: {} } },
+    });
+    const headers = { authorization: basic('app:app-secret') };
+    const response = await sim.fetch(sim.tokenUrl, { method: 'POST', headers, body });
+    expect(await response.json()).toEqual({
+      error: 'invalid_request',
+      error_description: description,
+    });
+  });
+
+  test.each([
     [true, 400],
     [false, 200],
   ])('with rotate: %s, a used refresh token gets %i', async (rotate, expected) => {

@@ -42,6 +42,7 @@ export function curlLines({ routing, scheme }: World, serverUrl: string): string
   if (!target) return [curl('GET', `${serverUrl}/_sim/status`)];
 
   const login = targets.find(({ auth }) => auth?.example);
-  const request = curl(target.method, urlOf(target), scheme.exampleHeaders);
+  const query = scheme.exampleQuery ? `?${scheme.exampleQuery}` : '';
+  const request = curl(target.method, urlOf(target) + query, scheme.exampleHeaders);
   return login ? [tokenLine(login.auth!, urlOf(login)), request] : [request];
 }

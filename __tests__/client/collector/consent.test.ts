@@ -1,3 +1,5 @@
+import { record } from 'tapyr-sim/collector';
+import { folderWith } from '../../support/package-folder';
 import { consenting } from '../../support/consent';
 import { sessions } from '../../support/token-auth';
 import { idsOf, messagesOf, openShop } from './shop';
@@ -39,6 +41,18 @@ describe('with a refresh token', () => {
     );
     expect(messagesOf(result)).toEqual(['onRefreshToken failed: cannot store [redacted]']);
     expect(idsOf(result)).toEqual([0, 1, 2]);
+  });
+
+  test('a recording spends it only if a hook keeps the next', async () => {
+    const { clock, settings, sent } = openShop({ ...consenting(), secrets });
+    const recording = (options) =>
+      clock.run(() => record({ ...settings, ...options, out: folderWith() }));
+    const outcome = await recording({}).then(({ failures }) => failures.join(), String);
+    expect([outcome, sent]).toEqual([expect.stringContaining('pass onRefreshToken'), []]);
+
+    const onRefreshToken = jest.fn();
+    expect(await recording({ onRefreshToken })).toMatchObject({ files: 1, failures: [] });
+    expect(onRefreshToken).toHaveBeenCalledTimes(1);
   });
 
   test('stops at invalid_grant', async () => {

@@ -66,7 +66,7 @@ export function openShop({
 
   const sent = [];
   const sources = Object.fromEntries(declared.map(({ name }) => [name, { env: name }]));
-  const collector = createCollector({
+  const settings = {
     config: [
       shop.provider,
       document('Account', 'main', { provider: 'shop', secrets: sources, ...account }),
@@ -91,12 +91,14 @@ export function openShop({
       return (await answer?.(request, sent.length)) ?? sim.fetch(url, init);
     },
     ...options,
-  });
+  };
+  const collector = createCollector(settings);
 
   return {
     clock,
     sim,
     collector,
+    settings,
     /** Each request, with its time in milliseconds from the start. */
     sent,
     runOnce: () => clock.run(() => collector.runOnce()),

@@ -15,6 +15,8 @@ export interface AuthScheme {
   endpoints?: AuthEndpoint[];
   /** Headers that get a request through, for the CLI's curl line. `$TOKEN` stands for a token. */
   exampleHeaders?: Record<string, string>;
+  /** The same, for a key that travels in the query. */
+  exampleQuery?: string;
 }
 
 /** A token, login or logout endpoint, or one where a user authorizes a client. */

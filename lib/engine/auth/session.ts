@@ -4,7 +4,7 @@ import { mapStrings, mapValues, tryParseJson } from '../../base/json/json';
 import type { SessionLogin, Login } from '../../formats/kinds/auth';
 import type { Guests } from './any-credential';
 import { callerAt } from './authorization';
-import { challengeOf, placeReader, tokenHeaders } from './places';
+import { challengeOf, isUsable, placeReader, tokenHeaders } from './places';
 import type { AuthAttempt, AuthEndpoint, AuthScheme, SchemeServices } from './scheme';
 import { EXAMPLE_LOGIN } from './static-keys';
 
@@ -19,7 +19,13 @@ export function sessionScheme(
   logoutResponse = DEFAULT_LOGOUT_RESPONSE,
 ): AuthScheme {
   const { cookie, format = '{token}' } = session.apply;
-  const credentialOf = placeReader(session.apply);
+  const read = placeReader(session.apply);
+
+  /** A value in another format is no session of this API, and counts as none. */
+  function credentialOf(request: PlainRequest): string | undefined {
+    const token = read(request);
+    return isUsable(token) ? token : undefined;
+  }
 
   function checkLogin(request: PlainRequest): AuthAttempt {
     const values: string[] = [];

@@ -22,6 +22,7 @@ export function closedScheme(place: CredentialPlace): AuthScheme {
     credentialOf: () => undefined,
     callerOf: () => undefined,
     exampleHeaders: tokenHeaders(place, EXAMPLE_KEY),
+    exampleQuery: place.query && `${encodeURIComponent(place.query)}=${EXAMPLE_KEY}`,
   };
 }
 
