@@ -1,4 +1,5 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { TapyrSimError } from '../base/errors';
 import { formatTable } from '../base/text/table';
 import { World } from '../engine/world';
 import { NODE_HOST } from '../node/node-host';
@@ -9,6 +10,15 @@ import { authPluginOption, providerPathOption } from './arguments';
 import { importAuthPlugins } from './auth-plugins';
 import { shellWord } from './curl-line';
 import { warnOfIdleLimits } from './idle-limits';
+import { keyIn, keyOption } from './record-command';
+
+interface InitFlags {
+  fromRecording?: string;
+  fromHar?: string;
+  origin?: string;
+  anonymize?: string;
+  keyEnv?: string;
+}
 
 export function addProviderCommand(program: Command): void {
   const provider = program
@@ -35,13 +45,21 @@ export function addProviderCommand(program: Command): void {
 
   provider
     .command('init')
-    .description('write a small package that runs at once, or one that serves a recording')
+    .description('write a small package that runs at once, or one that serves what was recorded')
     .argument('<dir>', 'a new or empty folder, which also names the provider')
     .option('--from-recording <dir>', 'a folder that `record` wrote')
-    .action(async (directory: string, { fromRecording }: { fromRecording?: string }) => {
+    .addOption(
+      new Option('--from-har <file>', 'a HAR file, which is anonymized').conflicts('fromRecording'),
+    )
+    .option('--origin <url>', 'with --from-har, the API to take from the file')
+    .option('--anonymize <file>', 'with --from-har, more rules and exceptions')
+    .addOption(keyOption())
+    .action(async (directory: string, { keyEnv, ...flags }: InitFlags) => {
+      if (flags.fromHar === undefined && (flags.origin ?? flags.anonymize ?? keyEnv) !== undefined)
+        throw new TapyrSimError('--origin, --anonymize and --key-env go with --from-har');
       const { initProvider } = await import('../tools/scaffold/init');
       const warn = (message: string): void => console.error(`warning: ${message}`);
-      const name = await initProvider(directory, { fromRecording, warn });
+      const name = await initProvider(directory, { ...flags, key: keyIn(keyEnv), warn });
       const path = /^\.|[\\/]/.test(directory) ? directory : `./${directory}`;
       const word = /^[\w./-]+$/.test(path) ? path : shellWord(path);
       console.log(`Wrote the provider ${name}. Serve it with: npx tapyr-sim --provider ${word}`);

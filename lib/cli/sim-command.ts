@@ -172,22 +172,22 @@ async function createEngines(flags: SimFlags): Promise<Engine[]> {
     const log = (entry: JournalEntry): void =>
       console.log(prefix + formatEntry(entry) + (entry.cause ? `: ${entry.cause}` : ''));
     const onRequest = flags.quiet ? undefined : log;
-    return new Engine(
-      resolveSetup(
-        {
-          provider,
-          providerPath,
-          scenario,
-          seed,
-          maxRequests,
-          authPlugins,
-          onRequest,
-          backend: flags.backend,
-          clock: clockOf(flags),
-        },
-        NODE_HOST,
-      ),
+    const setup = resolveSetup(
+      {
+        provider,
+        providerPath,
+        scenario,
+        seed,
+        maxRequests,
+        authPlugins,
+        onRequest,
+        backend: flags.backend,
+        clock: clockOf(flags),
+      },
+      NODE_HOST,
     );
+    for (const warning of setup.contents.warnings ?? []) console.error(`warning: ${warning}`);
+    return new Engine(setup);
   });
 }
 

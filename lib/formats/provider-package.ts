@@ -27,6 +27,8 @@ export interface ProviderDocuments {
 /** A checked package. Nothing changes it afterwards, so simulators can share one. */
 export interface ProviderPackage extends PackageContents {
   scenarios: ScenarioDocument[];
+  /** What a provider that was inferred from a file leaves out of it. */
+  warnings?: string[];
 }
 
 /** What a client needs of a package. */

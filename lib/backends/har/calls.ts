@@ -5,6 +5,7 @@ import type { Method } from '../../formats/kinds/common';
 import type { Warn } from '../recorded/recorded-route';
 import { HarCredentials, namesCredential } from './credentials';
 import { type HarEntry, headerIn, originsOf } from './entries';
+import { tellsOfPages } from './page-signs';
 import { type TemplatedPath, templaterFor } from './path-templates';
 
 /** What is served of an entry. It holds no credential and no cookie. */
@@ -29,7 +30,6 @@ export interface HarApi {
 
 /** HEAD is answered as GET is, and a preflight is the browser's own. */
 const METHODS: readonly string[] = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
-const PAGING_HEADER = /^link$|next|cursor|continuation|^x-(wp-)?total(-count)?$/;
 /** These say something of the moment or the credentials, and not of the request. Scenarios play them. */
 const PASSING_STATUSES = [401, 407, 408, 425, 429];
 
@@ -93,7 +93,7 @@ function callsOf(entries: readonly HarEntry[], credentials: HarCredentials): Har
   const templateOf = templaterFor(bodies);
   return entries.map((entry, index) => {
     const { url, status, headers, isBodyMissing } = entry;
-    const kept = headers.map(({ name }) => name).filter((name) => PAGING_HEADER.test(name));
+    const kept = headers.map(({ name }) => name).filter((name) => tellsOfPages(name));
     const query = new Map(harmless(url.searchParams));
     return {
       method: entry.method as Method,

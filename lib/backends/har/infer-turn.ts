@@ -7,7 +7,14 @@ import { itemsOf } from '../recorded/lists';
 import { type PageTurn, turnBetween } from '../recorded/page-turn';
 import { looksLikeTime } from '../recorded/patterns';
 import type { HarCall } from './calls';
-import { envelopeFieldsOf, linksOf, nextQueryOf, promisesMore } from './page-signs';
+import {
+  envelopeFieldsOf,
+  factOfHeader,
+  linksOf,
+  mayHoldCursor,
+  nextQueryOf,
+  promisesMore,
+} from './page-signs';
 
 const PAGE_PARAM = /^(p|pg|page( (number|num|no|index))?|paged|current page)$/;
 const OFFSET_PARAM = /^((page )?offset|skip|start( (at|index))?|from)$/;
@@ -48,8 +55,6 @@ export function cursorsIn(call: HarCall, itemsField: string): string[] {
 /** How the route's lists are paged, if any call shows it. The calls all have a body. */
 export function inferTurn(calls: readonly HarCall[], itemsField: string): PageTurn | undefined {
   const countOn = ({ body }: HarCall): number => itemsOf(body!, itemsField).length;
-  const isUnfinished = (call: HarCall): boolean =>
-    countOn(call) > 0 && promisesMore(call, { pages: 1, items: countOn(call) });
   const queries = calls.flatMap((call) => [call.query, nextQueryOf(call) ?? {}]);
   const valuesOf = (name: string): string[] => queries.flatMap((query) => query[name] || []);
   const params = [...new Set(queries.flatMap(Object.keys))].filter(
@@ -60,8 +65,11 @@ export function inferTurn(calls: readonly HarCall[], itemsField: string): PageTu
     positionByLink(calls, countOn) ??
     positionByName(params, valuesOf, calls, itemsField) ??
     positionByValue(params, calls, itemsField);
+  const isUnfinished = (call: HarCall): boolean =>
+    countOn(call) > 0 &&
+    promisesMore(call, { pages: 1, items: countOn(call) }, known !== undefined);
   // No request shows how to ask for more. All that was recorded is then served as one last page.
-  if (!known && !calls.some((call) => countOn(call) > 0 && promisesMore(call))) return undefined;
+  if (!known && !calls.some(isUnfinished)) return undefined;
   const position = known ?? { param: 'cursor', by: 'cursor' };
 
   const sizeParam = params.find(
@@ -71,10 +79,6 @@ export function inferTurn(calls: readonly HarCall[], itemsField: string): PageTu
   const longest = calls.reduce((most, call) => Math.max(most, countOn(call)), 1);
   const hasTurned = new Set(calls.map(({ query }) => query[position.param])).size > 1;
   const asked = sizeParam === undefined ? [] : valuesOf(sizeParam).map(Number);
-  const relations = RELATIONS.filter((relation) =>
-    calls.some((call) => linksOf(call).has(relation)),
-  );
-  const cursors = new Set(valuesOf(position.param));
   return {
     ...position,
     size:
@@ -82,13 +86,23 @@ export function inferTurn(calls: readonly HarCall[], itemsField: string): PageTu
         ? longest
         : Math.max(longest, asked[0] ?? DEFAULT_PAGE_SIZE),
     sizeParam: known && sizeParam,
+    ...headersIn(calls, position),
+  };
+}
+
+function headersIn(
+  calls: readonly HarCall[],
+  { by }: Position,
+): Pick<PageTurn, 'relations' | 'cursorHeader' | 'headers'> {
+  const relations = RELATIONS.filter((relation) =>
+    calls.some((call) => linksOf(call).has(relation)),
+  );
+  const names = [...new Set(calls.flatMap(({ headers }) => Object.keys(headers)))];
+  const facts = names.filter(factOfHeader).map((name) => [name, factOfHeader(name)!] as const);
+  return {
     relations: relations.includes('next') ? relations : undefined,
-    cursorHeader: calls
-      .flatMap(({ headers }) => Object.entries(headers))
-      .find(
-        ([name, value]) =>
-          position.by === 'cursor' && /next|cursor|contin/.test(name) && cursors.has(value),
-      )?.[0],
+    cursorHeader: by === 'cursor' ? names.find(mayHoldCursor) : undefined,
+    headers: facts.length > 0 ? Object.fromEntries(facts) : undefined,
   };
 }
 

@@ -1,6 +1,7 @@
 // What one recorded answer says of the pages after it.
 import LinkHeader from 'http-link-header';
 import { fieldsOf, type JsonTree, scalarOf } from '../../base/json/json-tree';
+import type { PageFact } from '../../formats/kinds/paging';
 import {
   HAS_MORE_NAME,
   isPageUrl,
@@ -10,6 +11,33 @@ import {
   TOTAL_NAME,
 } from '../recorded/envelope';
 import type { HarCall } from './calls';
+
+const SURELY_NEXT = /^next (page|offset|(page )?(cursor|token))$/;
+const SURELY_OF_A_PAGE = /^(offset|(current )?page|per page|page size|total pages|start at)$/;
+
+const HEADER_FACTS: [name: RegExp, fact: PageFact][] = [
+  [TOTAL_NAME, 'total'],
+  [/^(total ?pages|page count)$/, 'pageCount'],
+  [/^(current )?page$/, 'page'],
+  [/^(per page|page size)$/, 'pageSize'],
+  [/^next page$/, 'nextPage'],
+  [/^prev(ious)? page$/, 'previousPage'],
+];
+
+const nameOfHeader = (header: string): string =>
+  nameOfField([header.replace(/^(x-)?(wp-|pagination-)?/, '')]);
+
+export function factOfHeader(header: string): PageFact | undefined {
+  return HEADER_FACTS.find(([name]) => name.test(nameOfHeader(header)))?.[1];
+}
+
+export function mayHoldCursor(header: string): boolean {
+  return /\b(next|cursor|continuation)\b/.test(header) && !factOfHeader(header);
+}
+
+export function tellsOfPages(header: string): boolean {
+  return header === 'link' || mayHoldCursor(header) || factOfHeader(header) !== undefined;
+}
 
 /** The values of a body that stand outside its lists. */
 export function envelopeFieldsOf({ body = null }: HarCall): [path: string[], value: JsonTree][] {
@@ -36,10 +64,14 @@ export function nextQueryOf(call: HarCall): Record<string, string> | undefined {
 }
 
 /**
- * Whether the answer says that a page follows. `seen` counts what there was up to its end. Without
- * it, only the plainest signs count: an order has `items` and a `total` too.
+ * Whether the answer says that a page follows. `seen` counts what there was up to its end. Unless
+ * the route is known to be paged, a total counts only beside a page's fields: an order has one too.
  */
-export function promisesMore(call: HarCall, seen?: { pages: number; items: number }): boolean {
+export function promisesMore(
+  call: HarCall,
+  seen: { pages: number; items: number },
+  isKnownPaged = true,
+): boolean {
   const fields = envelopeFieldsOf(call).map(([path, value]) => ({
     name: nameOfField(path),
     value,
@@ -51,12 +83,17 @@ export function promisesMore(call: HarCall, seen?: { pages: number; items: numbe
   if (nextQueryOf(call)) return true;
 
   const inHeaders = Object.entries(call.headers).map(([name, value]) => ({
-    name: nameOfField([name.replace(/^x-(wp-)?/, '')]),
+    name: nameOfHeader(name),
     value,
   }));
-  return [...fields, ...inHeaders].some(({ name, value }) => {
-    const text = scalarOf(value) ?? '';
-    if (!seen) return /^next (page )?(cursor|token)$/.test(name) && text !== '';
+  const all = [...fields, ...inHeaders].map(({ name, value }) => ({
+    name,
+    text: scalarOf(value) ?? '',
+  }));
+  const isPaged = isKnownPaged || all.some(({ name }) => SURELY_OF_A_PAGE.test(name));
+  return all.some(({ name, text }) => {
+    if (SURELY_NEXT.test(name)) return !/^(0|-1|)$/.test(text);
+    if (!isPaged) return false;
     if (TOTAL_NAME.test(name)) return Number(text) > seen.items;
     if (PAGE_COUNT_NAME.test(name)) return Number(text) > seen.pages;
     return NEXT_NAME.test(name) && text !== '';

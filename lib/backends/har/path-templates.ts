@@ -29,7 +29,7 @@ export function hasFormOfId(value: string): boolean {
 
 /** Whether a field or a parameter of this name tells one object from another. */
 export function isIdentifying(name: string): boolean {
-  return IDENTIFYING_WORD.test(wordsOf(name).at(-1) ?? '');
+  return IDENTIFYING_WORD.test(wordsOf(name).at(-1) ?? '') && !/^page.?number$/i.test(name);
 }
 
 /** `/users/17/posts` becomes `/users/{usersId}/posts`. */

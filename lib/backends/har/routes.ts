@@ -1,5 +1,4 @@
 import { shapeOf } from '../../base/http/path-template';
-import { mapValues } from '../../base/json/json';
 import { formatTree } from '../../base/json/json-tree';
 import { nameOfField } from '../recorded/envelope';
 import { itemsOf } from '../recorded/lists';
@@ -130,15 +129,15 @@ function pagedAnswersOf(all: readonly HarCall[], warn: Warn): Answers | undefine
   if (unreached > 0) warn(`left out pages that do not follow on from the first: ${unreached}`);
   if (lists.some(({ isCutShort }) => isCutShort))
     warn('the API had more pages than the file holds, so the list ends early');
-  return { ...answers, headers: totalHeadersOf(answered, lists, warn) };
+  return answers;
 }
 
 function listOf(vars: Record<string, string>, chain: HarCall[], itemsField: string): RecordedList {
   const pagesItems = chain.map(({ body }) => itemsOf(body!, itemsField));
   const items = pagesItems.flat();
   const isLastFull = pagesItems.at(-1)!.length >= pagesItems[0]!.length;
-  const seen = isLastFull ? { pages: chain.length, items: items.length } : undefined;
-  const isCutShort = pagesItems.at(-1)!.length > 0 && promisesMore(chain.at(-1)!, seen);
+  const seen = { pages: chain.length, items: items.length };
+  const isCutShort = pagesItems.at(-1)!.length > 0 && promisesMore(chain.at(-1)!, seen, isLastFull);
   return { vars, pages: chain.map(pageOf), items, isCutShort };
 }
 
@@ -180,18 +179,4 @@ function fieldThatSteers(answers: Answers): string | undefined {
     STEERS_CLIENT.test(nameOfField([path])),
   );
   return field && `the simulator cannot compute ${field}`;
-}
-
-/** A route has one set of headers, so a total can stand there only if its lists agree on it. */
-function totalHeadersOf(calls: HarCall[], lists: RecordedList[], warn: Warn): Answers['headers'] {
-  const totals = Object.fromEntries(
-    calls
-      .flatMap(({ headers }) => Object.entries(headers))
-      .filter(([name]) => name.includes('total')),
-  );
-  const names = Object.keys(totals);
-  const [length, ...others] = new Set(lists.map(({ items }) => items.length));
-  if (names.length > 0 && others.length === 0) return mapValues(totals, () => String(length));
-  for (const name of names) warn(`${name} differs from list to list, and is not sent`);
-  return undefined;
 }

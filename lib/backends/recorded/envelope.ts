@@ -1,6 +1,13 @@
-import { fieldsOf, formatTree, JsonNumber, type JsonTree, treeAt } from '../../base/json/json-tree';
+import {
+  fieldsOf,
+  formatTree,
+  JsonNumber,
+  type JsonTree,
+  scalarOf,
+  treeAt,
+} from '../../base/json/json-tree';
 import { wordsOf } from '../../base/secrets/secret-names';
-import type { PageFact } from '../../formats/kinds/paging';
+import type { PageFact, Paging } from '../../formats/kinds/paging';
 
 /** What is known of one recorded page, to tell which fields of its envelope change with it. */
 export interface Sighting {
@@ -26,6 +33,8 @@ interface Evidence {
   name: RegExp;
   /** Where a page does not show what the value should be, the name decides. */
   fits: (value: Field, page: Sighting, isNamed: boolean) => boolean;
+  /** A field that was null on every page is no evidence of it. */
+  needsValue?: boolean;
 }
 
 export const TOTAL_NAME =
@@ -55,6 +64,25 @@ function counting(
   return { fact, name, fits };
 }
 
+/** The number of another page, or null where there is none. */
+function neighbour(
+  fact: PageFact,
+  name: RegExp,
+  numberOf: (page: Sighting) => number | null,
+): Evidence {
+  function fits(value: Field, page: Sighting): boolean {
+    const number = value instanceof JsonNumber ? Number(value.digits) : (value ?? null);
+    return number === numberOf(page);
+  }
+  return { fact, name, fits, needsValue: true };
+}
+
+function idAt(fact: PageFact, name: RegExp, index: number): Evidence {
+  const fits: Evidence['fits'] = (value, { items }, isNamed) =>
+    isNamed && scalarOf(value) === scalarOf(treeAt(items.at(index), ['id']));
+  return { fact, name, fits };
+}
+
 /** Whether it is the cursor of a page that follows, which the client may not have asked for. */
 function leadsOn(value: Field, { nextPosition }: Sighting, isNamed: boolean): boolean {
   if (nextPosition !== undefined) return value === nextPosition;
@@ -78,6 +106,17 @@ function evidenceFor(firstPage: number): Evidence[] {
     ),
     // The true total would promise items that are not there.
     counting('total', TOTAL_NAME, ({ total }) => total),
+    neighbour('nextPage', /^next( page)?( number)?$/, (page) =>
+      page.isLast ? null : page.index + firstPage + 1,
+    ),
+    neighbour('previousPage', /^prev(ious)? page( number)?$/, ({ index }) =>
+      index === 0 ? null : index + firstPage - 1,
+    ),
+    neighbour('nextOffset', /^next( (offset|start))?$/, (page) =>
+      page.isLast ? null : page.offset + page.items.length,
+    ),
+    idAt('firstId', /^first id$/, 0),
+    idAt('lastId', /^last id$/, -1),
     {
       fact: 'nextCursorOrEmpty',
       name: CURSOR_NAME,
@@ -102,37 +141,55 @@ function evidenceFor(firstPage: number): Evidence[] {
     {
       // Some APIs give a cursor with the last page too.
       fact: 'nextCursor',
-      name: new RegExp(`${NEXT_NAME.source}|^last id$`),
+      name: NEXT_NAME,
       fits: (value, page, isNamed) =>
         isNamed && !(value instanceof JsonNumber) && (page.isLast || leadsOn(value, page, isNamed)),
     },
   ];
 }
 
-/** A field is computed if one fact explains it on every page. `unexplained` ones changed, and are not. */
+export interface RecordedEnvelope extends Pick<Paging, 'envelope' | 'omitNull' | 'relativeUrls'> {
+  /** Fields that changed from page to page, and that the simulator cannot compute. */
+  unexplained: string[];
+}
+
+/** A field is computed if one fact explains it on every page. */
 export function envelopeOf(
   sightings: Sighting[],
   { itemsField, firstPage }: { itemsField: string; firstPage: number },
-): { envelope: Record<string, PageFact>; unexplained: string[] } {
+): RecordedEnvelope {
   const evidence = evidenceFor(firstPage);
+  const dotted = (path: string[]): string =>
+    path.map((key) => key.replaceAll('.', '\\.')).join('.');
   const paths = new Map(
-    sightings.flatMap(({ body }) => fieldsOf(body)).map(([path]) => [path.join('.'), path]),
+    sightings.flatMap(({ body }) => fieldsOf(body)).map(([path]) => [dotted(path), path]),
   );
   paths.delete(itemsField);
 
-  const explained: [string, PageFact][] = [];
+  const explained: { field: string; fact: PageFact; values: Field[] }[] = [];
   const unexplained: string[] = [];
   for (const [field, path] of paths) {
     const values = sightings.map(({ body }) => treeAt(body, path));
     const texts = values.map((value) => formatTree(value ?? null));
     const changes = sightings.some(({ index }, at) => index > 0 && texts[at] !== texts[at - 1]);
-    const found = evidence.find(({ name, fits }) => {
+    const found = evidence.find(({ name, fits, needsValue }) => {
       const isNamed = name.test(nameOfField(path));
-      return (changes || isNamed) && sightings.every((page, at) => fits(values[at], page, isNamed));
+      if (!(changes || isNamed) || (needsValue && !values.some(Boolean))) return false;
+      return sightings.every((page, at) => fits(values[at], page, isNamed));
     });
-    // A key with a dot in it has no dotted path.
-    if (found && !path.some((key) => key.includes('.'))) explained.push([field, found.fact]);
-    else if (changes || found) unexplained.push(field);
+    if (found) explained.push({ field, fact: found.fact, values });
+    else if (changes) unexplained.push(field);
   }
-  return { envelope: Object.fromEntries(explained), unexplained };
+
+  const computed = explained.flatMap(({ values }) => values);
+  const urls = computed.filter(isPageUrl);
+  return {
+    envelope:
+      explained.length > 0
+        ? Object.fromEntries(explained.map(({ field, fact }) => [field, fact]))
+        : undefined,
+    omitNull: (computed.includes(undefined) && !computed.includes(null)) || undefined,
+    relativeUrls: (urls.length > 0 && urls.every((url) => url.startsWith('/'))) || undefined,
+    unexplained,
+  };
 }

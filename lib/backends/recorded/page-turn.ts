@@ -1,4 +1,4 @@
-import type { LinkRelation, Pagination } from '../../formats/kinds/paging';
+import type { LinkRelation, PageFact, Pagination } from '../../formats/kinds/paging';
 import type { RecordedQuery } from './recorded-route';
 
 /** How a client asked for a second page, where no pagination declares that. */
@@ -13,6 +13,8 @@ export interface PageTurn {
   relations?: LinkRelation[];
   /** The header that held the next cursor. */
   cursorHeader?: string;
+  /** Other headers that told of the page. */
+  headers?: Record<string, PageFact>;
 }
 
 /** From the queries of a first and a second page, and the number of items on the first. */

@@ -40,7 +40,7 @@ export function pagingOf(
     sightingsOf(list, { itemsField, position, sizeParam, pageSize }),
   );
   const firstPage = style.page ? start : 1;
-  const { envelope, unexplained } = envelopeOf(sightings, { itemsField, firstPage });
+  const { unexplained, ...ofEnvelope } = envelopeOf(sightings, { itemsField, firstPage });
 
   const isLinked = style.type === 'link_header';
   const hasCursors = style.type === 'cursor' || (isLinked && turn?.by === 'cursor');
@@ -50,7 +50,8 @@ export function pagingOf(
       askedSize !== undefined && (isLinked || hasCursors) && pageSize < askedSize
         ? pageSize
         : undefined,
-    envelope: Object.keys(envelope).length > 0 ? envelope : undefined,
+    ...ofEnvelope,
+    headers: turn?.headers,
     cursorField: hasCursors ? cursorFieldOf(sightings, declared) : undefined,
     cursorHeader: turn?.cursorHeader,
     link:

@@ -48,5 +48,4 @@ export interface RecordedRoute {
   selectors: Selector[];
   lists: RecordedList[];
   oddAnswers?: RecordedOddAnswer[];
-  headers?: Record<string, string>;
 }

@@ -10,7 +10,7 @@ export interface RouteWithFixtures {
 
 /** The route of a Simulation that gives the recorded answers again. */
 export function serveRecorded(recorded: RecordedRoute, warn: Warn): RouteWithFixtures {
-  const { name, method, path, itemsField, lists, headers } = recorded;
+  const { name, method, path, itemsField, lists } = recorded;
   const paged = pagingOf(recorded);
   const { response, files } = fixturesOf(recorded, paged !== undefined);
   for (const field of paged?.unexplained ?? [])
@@ -27,7 +27,6 @@ export function serveRecorded(recorded: RecordedRoute, warn: Warn): RouteWithFix
       ...response,
       itemsField: (paged && itemsField) || undefined,
       status: status === 200 ? undefined : status,
-      headers,
     },
   };
   return { route, fixtures: files };

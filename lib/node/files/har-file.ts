@@ -15,7 +15,7 @@ const ARCHIVES: Record<string, string> = {
 
 /** The requests of a HAR file, with any bodies that stand in files beside it. */
 export function readHarFile(file: string): HarEntry[] {
-  const archive = isFile(file) ? ARCHIVES[signatureOf(file)] : undefined;
+  const archive = ARCHIVES[startOf(file).toString('hex', 0, 2)];
   if (archive) throw new TapyrSimError(`${file}: ${archive}`);
 
   const problems: Problem[] = [];
@@ -24,15 +24,25 @@ export function readHarFile(file: string): HarEntry[] {
   return entriesOf(har!, sideFilesOf(file));
 }
 
-function signatureOf(file: string): string {
-  const bytes = Buffer.alloc(2);
-  const descriptor = openSync(file, 'r');
+/** By its name, or by how it starts, since proxies also save HAR files as `.json`. */
+export function isHarFile(file: string): boolean {
+  if (/\.har(\.(gz|zip))?$|\.zip$/i.test(file)) return true;
+  return /^\s*\{\s*"log"\s*:\s*\{/.test(startOf(file).toString());
+}
+
+/** Empty for a file that cannot be read, which its reader then explains. */
+function startOf(file: string): Buffer {
+  let descriptor: number | undefined;
   try {
-    readSync(descriptor, bytes);
+    if (!isFile(file)) return Buffer.alloc(0);
+    descriptor = openSync(file, 'r');
+    const bytes = Buffer.alloc(64);
+    return bytes.subarray(0, readSync(descriptor, bytes));
+  } catch {
+    return Buffer.alloc(0);
   } finally {
-    closeSync(descriptor);
+    if (descriptor !== undefined) closeSync(descriptor);
   }
-  return bytes.toString('hex');
 }
 
 /** A HAR may come from a stranger, and must not have the simulator serve any file that it names. */

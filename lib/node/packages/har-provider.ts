@@ -6,8 +6,11 @@ import { providerNameOf } from '../../formats/provider-name';
 import { packageFromObjects, type ProviderPackage } from '../../formats/provider-package';
 import { readHarFile } from '../files/har-file';
 
-/** A provider that gives a HAR file's answers again. `warn` is told what it cannot give. */
-export function openHar(file: string, warn: Warn): ProviderPackage {
+/** A provider that gives a HAR file's answers again. */
+export function openHar(file: string, hasOtherRoutes: boolean): ProviderPackage {
+  const warnings: string[] = [];
+  const warn: Warn = (message) => warnings.push(message);
   const api = apiIn(readHarFile(file), { file, warn });
-  return packageFromObjects(documentsOfHar(providerNameOf(parse(file).name), api, warn));
+  const documents = documentsOfHar(providerNameOf(parse(file).name), api, warn);
+  return { ...packageFromObjects(documents, hasOtherRoutes), warnings };
 }

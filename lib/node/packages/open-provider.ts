@@ -4,9 +4,11 @@ import { type Problem, throwProblems } from '../../formats/problems';
 import type { ProviderPackage } from '../../formats/provider-package';
 import { packageFromShortForm } from '../../formats/short-form/expand';
 import type { PackageContext } from '../../simulator/host';
+import { isHarFile } from '../files/har-file';
 import { isDirectory, isFile } from '../files/text-file';
 import { readYamlFile } from '../files/yaml-file';
 import { openPackage } from './catalog';
+import { openHar } from './har-provider';
 import { fixturesOf } from './package-folder';
 
 /** Opens a built-in provider, a package folder, or a file that stands for a provider. */
@@ -14,13 +16,14 @@ export function openProvider(
   nameOrPath: string,
   { providerPath, hasOtherRoutes }: PackageContext,
 ): ProviderPackage {
-  const looksLikeFile = /\.(ya?ml|json|har)$/i.test(nameOrPath) && !isDirectory(nameOrPath);
+  const looksLikeFile = /\.(ya?ml|json|har|zip|gz)$/i.test(nameOrPath) && !isDirectory(nameOrPath);
   if (looksLikeFile || (/[\\/]/.test(nameOrPath) && isFile(nameOrPath)))
     return openFile(nameOrPath, hasOtherRoutes);
   return openPackage(nameOrPath, providerPath, hasOtherRoutes);
 }
 
 function openFile(file: string, hasOtherRoutes: boolean): ProviderPackage {
+  if (isHarFile(file)) return openHar(file, hasOtherRoutes);
   const problems: Problem[] = [];
   const [document, ...others] = readYamlFile(file, problems);
   if (!document && problems.length === 0)

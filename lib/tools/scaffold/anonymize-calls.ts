@@ -121,7 +121,7 @@ function holdersIn(calls: readonly HarCall[]): Map<string, Map<string, Holder>> 
     for (const [key, member] of tree) {
       const value = scalarOf(member);
       if (value === undefined) visit(member, job, [...path, key]);
-      else if (isIdentifying(key) || NEXT_NAME.test(nameOfField([key]))) {
+      else if (isIdentifying(key) || (/\D/.test(value) && NEXT_NAME.test(nameOfField([key])))) {
         if (!holders.has(value)) holders.set(value, new Map());
         const holder = { job, path: [...path, key], key };
         holders.get(value)!.set(`${job} ${formatPath(holder.path)}`, holder);
