@@ -40,7 +40,10 @@ async function backend(request) {
   );
 }
 
-const routes = [{ path: '/text', response: { body: { name: 'Zoë 🦓' } } }];
+const routes = [
+  { path: '/text', response: { body: { name: 'Zoë 🦓' } } },
+  { path: '/long', response: { body: 'é'.repeat(40_000) } },
+];
 const doors = {};
 
 beforeAll(async () => {
@@ -197,6 +200,7 @@ compare(
   'status',
   {
     'in bytes': (get) => get('/text'),
+    'of a long text': (get) => get('/long'),
     'for HEAD': (get) => get('/text', { method: 'HEAD' }),
     'of a refusal': (get) => get('/nothing'),
     'under a signal': (get) => get('/text', { signal: new AbortController().signal }),
