@@ -48,6 +48,7 @@ export function record(
     counters: call.counters ?? [],
     announced: retryAfterOf(world, ending, answeredAt) ?? notes.announced,
     page,
+    cursor: call.asked instanceof BadPageRequest ? undefined : call.asked?.cursor,
     grant: notes.grant,
     staleRefreshToken: notes.staleRefreshToken,
     write: notes.write,

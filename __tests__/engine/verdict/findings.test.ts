@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { FindingsError } from 'tapyr-sim';
+import { findingsOf, script } from '../../support/findings';
 import { bearer, handClock, numbers, PING, simulate } from '../../support/simulate';
 import { logIn, OAUTH, requestToken, sessions, tokensFrom } from '../../support/token-auth';
 
@@ -15,15 +16,6 @@ const LIST = {
 };
 const CUT_LIST = { ...LIST, steps: [{ cutBody: { nth: 2 } }] };
 
-/** Sends each path in turn. Anything else in the script is a pause. */
-const script =
-  (...lines) =>
-  async ({ json, clock }) => {
-    for (const line of lines) {
-      if (String(line).startsWith('/')) await json(line).catch(() => {});
-      else await clock.sleep(line);
-    }
-  };
 const retries = (pauses) => script('/ping', ...pauses.flatMap((pause) => [pause, '/ping']));
 const pages = (...offsets) => script(...offsets.map((offset) => `/list?at=${offset}`));
 const refresh = (sim, { refresh_token }) =>
@@ -46,12 +38,6 @@ const timeOuts =
       await get('/ping', { signal: AbortSignal.timeout(30_000) }).catch(() => clock.sleep(pause));
     }
   };
-
-async function findingsOf(api, client) {
-  const simulated = simulate(api);
-  await simulated.clock.run(() => client(simulated));
-  return simulated.sim.findings();
-}
 
 describe.each([
   {

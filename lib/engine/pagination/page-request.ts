@@ -15,6 +15,8 @@ export interface PageRequest {
   position: number | string;
   /** False for the first page, where the client names no position. */
   hasPosition: boolean;
+  /** Where the list is read by cursors: the client sent one, or the parameter with no value. */
+  cursor?: 'given' | 'empty';
   /** The page ends at the position, in place of starting there. */
   backwards: boolean;
   /** The request's other parameters, which tell one list of a route from another. */
@@ -58,9 +60,20 @@ export function readPageRequest(
     size,
     position,
     hasPosition: Boolean(text),
+    cursor: cursorOf(style, parameters, text),
     backwards,
     filters: filtersOf(style, parameters),
   };
+}
+
+function cursorOf(
+  { by, positionParam = '' }: PageStyle,
+  parameters: URLSearchParams,
+  text: string | undefined,
+): PageRequest['cursor'] {
+  if (by !== 'cursor') return undefined;
+  if (text) return 'given';
+  return parameters.has(positionParam) ? 'empty' : undefined;
 }
 
 export function badPosition(style: PageStyle, backwards: boolean): BadPageRequest {

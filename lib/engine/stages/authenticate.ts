@@ -66,7 +66,8 @@ export function grant(world: World, call: Metered, endpoint: AuthEndpoint): Endi
 
   const canLogOut = world.scheme.endpoints!.some(({ purpose }) => purpose === 'logout');
   const validTokens = world.accessTokens.countValid(attempt.caller);
-  return end(call, 'served', reply, { grant: { validTokens, canLogOut } });
+  const lifetimeMs = world.accessTokens.lifetimeSeconds * 1000;
+  return end(call, 'served', reply, { grant: { validTokens, lifetimeMs, canLogOut } });
 }
 
 function refuse(

@@ -1,6 +1,7 @@
 import type { PlainRequest } from '../../base/http/http';
 import { fingerprint } from '../../base/seeds/hash';
 import type { JsonList, Ranks } from '../pagination/json-list';
+import type { PageRequest } from '../pagination/page-request';
 
 /** How a request ended. */
 export type Outcome =
@@ -75,8 +76,9 @@ export interface Exchange {
   /** The wait that the answer asked for, and the header that said so. */
   announced?: { waitMs: number; header: string };
   page?: PageMark;
+  cursor?: PageRequest['cursor'];
   /** After a token was issued: how many the caller now holds, and whether it could log out. */
-  grant?: { validTokens: number; canLogOut: boolean };
+  grant?: { validTokens: number; lifetimeMs: number; canLogOut: boolean };
   staleRefreshToken?: boolean;
   write?: WriteMark;
   /** It costs more than its limit can ever hold. */

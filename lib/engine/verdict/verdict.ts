@@ -4,16 +4,13 @@ import type { Exchange, JournalEntry } from './exchange';
 import type { Finding } from './finding';
 import { Histogram } from './histogram';
 import { Journal } from './journal';
-import {
-  RejectedCredential,
-  SessionLeak,
-  staleRefreshToken,
-  TokenStampede,
-} from './rules/credentials';
-import { EarlyRetry } from './rules/early-retry';
-import { NoBackoff } from './rules/no-backoff';
+import { Callers } from './rules/callers';
 import { CrawlWatcher } from './rules/paging';
+import { RejectedCredential } from './rules/rejected-credential';
+import { RetryWatcher } from './rules/retries';
 import type { Breach, Watcher } from './rules/rule';
+import { StaleRefreshToken } from './rules/stale-refresh-token';
+import { TokenWatcher } from './rules/tokens';
 
 const MOST_FINDINGS = 200;
 const LONGEST_TEXT = 300;
@@ -38,14 +35,15 @@ export class Verdict {
 
   constructor(private readonly options: VerdictOptions) {
     this.histogram = new Histogram(options.startedAt);
+    const callers = new Callers(options.timerToleranceMs);
+    const report = (breach: Breach): void => count(this.tally, breach);
     this.watchers = [
-      new EarlyRetry(options.timerToleranceMs),
-      new NoBackoff(),
-      new RejectedCredential(),
-      new TokenStampede(),
-      staleRefreshToken,
-      new SessionLeak(),
-      new CrawlWatcher((breach) => count(this.tally, breach)),
+      callers,
+      new RetryWatcher(callers, report),
+      new RejectedCredential(callers, report),
+      new TokenWatcher(callers, report),
+      new StaleRefreshToken(),
+      new CrawlWatcher(callers, report),
     ];
   }
 
@@ -78,7 +76,8 @@ export class Verdict {
     const tally = new Map(this.tally);
     for (const breach of this.watchers.flatMap((watcher) => watcher.openBreaches?.() ?? []))
       count(tally, breach);
-    return Array.from(tally.values(), ({ first, times }) => ({
+    const inOrder = [...tally.values()].sort((one, other) => endOf(one.first) - endOf(other.first));
+    return inOrder.map(({ first, times }) => ({
       rule: first.rule,
       message:
         this.options.redact(first.message) +
@@ -109,4 +108,9 @@ function count(tally: Tally, breach: Breach): void {
   const key = tally.has(own) || tally.size < MOST_FINDINGS ? own : breach.rule;
   const { first = breach, times = 0 } = tally.get(key) ?? {};
   tally.set(key, { first, times: times + 1 });
+}
+
+/** The request that completed the evidence. */
+function endOf({ evidence }: Breach): number {
+  return evidence.at(-1)?.entry.id ?? 0;
 }

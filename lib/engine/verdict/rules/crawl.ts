@@ -1,132 +1,125 @@
-import { follows, type Moment, type PageMark } from '../exchange';
-import { LONGEST_PAUSE_MS } from './rule';
+import { type Exchange, follows, type Moment, type PageMark } from '../exchange';
 
-/** Items from `start` up to `end` that the client received. */
-interface Stretch {
-  start: number;
-  end: number;
-  /** The request for its first page. */
-  opener: Moment;
-  /** The last request to be sent for it. */
-  closer: Moment;
+/** One request for a page. */
+export interface Visit {
+  moment: Moment;
+  /** Without its items, which would be too much to keep. */
+  page: Pick<PageMark, 'start' | 'byKey' | 'leadsTo' | 'received'>;
+  cursor: Exchange['cursor'];
+  /** Stands for the items of a page that may be a repeat, where their keys are known. */
+  contents?: string;
+  /** Where its sender is to go next: on from a page that arrived, or back to one that failed. */
+  next: number;
+  /** There is no telling whether the client got a page, so it may go either way. */
+  isUnsure: boolean;
+  /** How its sender has been going round, if it has. */
+  circling?: Circling;
 }
 
-export interface Hole {
-  start: number;
-  end: number;
-  failure: Moment | undefined;
-  /** The request that went on past it. */
-  beyond: Moment;
+export interface Circling {
+  /** The requests that brought nothing new: how many, and the first few. */
+  count: number;
+  evidence: Moment[];
+  /** The furthest that the sender has read. */
+  reach: number;
+  /** The page that a request which failed would have repeated. */
+  repeatOf?: Visit;
 }
 
-const MOST_TRACKED = 64;
-const LONGEST_RETRY_MS = 120_000;
+/** A visit, and the two that may explain it. */
+export interface Step {
+  visit: Visit;
+  /** The visit that called for it. Without one it is a beginning, a jump or a repeat. */
+  cause: Visit | undefined;
+  /** The visit that was answered last, unless the two were under way together. */
+  previous: Visit | undefined;
+  overlaps: boolean;
+}
 
-/** One pass of a client through one list. */
+const MOST_OPEN = 256;
+
+/**
+ * Follows all who read one list. Each answer calls for one more request, and a request that some
+ * answer called for is in order whoever sent it. So crawls may overlap, overtake and stop early.
+ */
 export class Crawl {
-  total: number | undefined;
-  reachedEnd = false;
-  private linksToLast = false;
-  private latestStart: number | undefined;
-  /** Sorted, and apart from each other. */
-  private stretches: Stretch[] = [];
-  private readonly failures = new Map<number, Moment>();
-  /** How many more times each page may be fetched: once for each time that a page led to it. */
-  private readonly invitations = new Map<number, number>();
-  private repeats: Moment[] = [];
+  /** Whether so many are reading that some were forgotten. */
+  isCrowded = false;
+  private stepsInTurn = 0;
+  private latest: Visit | undefined;
+  /** Visits whose next request has not come. */
+  private readonly open: Visit[] = [];
 
-  constructor(public latest: Moment) {}
-
-  fail(start: number, moment: Moment): void {
-    this.latest = moment;
-    if (this.failures.size < MOST_TRACKED) this.failures.set(start, moment);
+  /** Whether a request that nothing called for could be from a second reader, or past a failure. */
+  get isBusy(): boolean {
+    const movingOn = this.open.filter((visit) => visit.circling?.count === 0 && !endsList(visit));
+    return movingOn.length > 1 || movingOn.some(({ page }) => !page.received);
   }
 
-  /** Returns the run of requests, up to this one, that brought nothing new. */
-  receive(
-    start: number,
-    page: NonNullable<PageMark['received']>,
-    moment: Moment,
-  ): readonly Moment[] {
-    const isPastEnd = start >= page.total && this.reachedEnd;
-    const wasInvited = this.takeInvitation(start);
-    const makesUpForFailure = this.failures.delete(start) && start !== this.latestStart;
-    if (moment.entry.time - this.latest.answeredAt > LONGEST_PAUSE_MS) this.repeats = [];
-    if (!isPastEnd && (wasInvited || makesUpForFailure || !this.covers(start))) {
-      this.repeats = [];
-      this.invite(page.end, start);
-    } else if (follows(this.repeats.at(-1) ?? this.latest, moment)) {
-      this.repeats = [...this.repeats.slice(-MOST_TRACKED), moment];
-    } else {
-      // A loop asks for one page after another, and these were asked for together.
-      this.repeats = [];
-      if (start === 0) this.invite(page.end, start);
+  /** How many may be in the middle of the list, or have stopped there. */
+  get readers(): number {
+    return this.open.filter((visit) => !endsList(visit)).length;
+  }
+
+  step(moment: Moment, mark: PageMark, cursor: Exchange['cursor']): Step {
+    const visit = visitOf(moment, mark, cursor);
+    const { latest } = this;
+    const overlaps = latest !== undefined && !this.isInTurn(latest, visit);
+    const cause = this.takeCause(visit);
+
+    this.stepsInTurn = latest && follows(latest.moment, moment) ? this.stepsInTurn + 1 : 0;
+    this.latest = visit;
+    const { start, received } = visit.page;
+    const isPastEnd = received && start >= received.total;
+    if (!isPastEnd && this.open.push(visit) > MOST_OPEN) {
+      const forgotten = this.open.shift()!;
+      this.isCrowded ||= !endsList(forgotten);
     }
-
-    if (page.end > start && this.stretches.length < MOST_TRACKED)
-      this.cover({ start, end: page.end, opener: moment, closer: moment });
-    this.latestStart = start;
-    this.total = page.total;
-    this.linksToLast = page.linksToLast;
-    this.reachedEnd ||= page.end >= page.total;
-    this.latest = moment;
-    return this.repeats;
+    return { visit, cause, previous: overlaps ? undefined : latest, overlaps };
   }
 
-  /** Whether this page failed a moment ago, and has not arrived since. */
-  isRetry(start: number, moment: Moment): boolean {
-    return (
-      this.failures.has(start) && moment.entry.time - this.latest.answeredAt <= LONGEST_RETRY_MS
-    );
+  /**
+   * A request on another connection may have been on its way. But nobody can guess a cursor, and
+   * a client that has been reading page by page has only had to connect again.
+   */
+  private isInTurn(earlier: Visit, later: Visit): boolean {
+    if (follows(earlier.moment, later.moment)) return true;
+    return cameAfter(earlier, later) && (later.cursor === 'given' || this.stepsInTurn > 1);
   }
 
-  covers(offset: number): boolean {
-    return this.stretches.some(({ start, end }) => start <= offset && offset < end);
-  }
-
-  /** The first items that the client went past without receiving them. */
-  hole(): Hole | undefined {
-    for (const [start, failure] of this.failures) {
-      const next = this.stretches.find((stretch) => stretch.start > start);
-      // Pages that were already on their way show nothing: the client may yet fail as a whole.
-      const wentOn =
-        next &&
-        this.stretches.some((one) => one.start > start && one.closer.entry.id > failure.latestId);
-      if (wentOn && !this.covers(start))
-        return { start, end: next.start, failure, beyond: next.opener };
+  private takeCause(visit: Visit): Visit | undefined {
+    const { start } = visit.page;
+    let cause: Visit | undefined;
+    for (const one of this.open) {
+      // A client that counts for itself finds the end by asking for one page more.
+      const callsForIt = one.next === start || (endsList(one) && start > one.next);
+      if (!callsForIt || !cameAfter(one, visit)) continue;
+      // Of several, the one that makes the sender look best.
+      if (!cause || (one.circling?.count ?? 0) <= (cause.circling?.count ?? 0)) cause = one;
     }
-    const [first, second] = this.stretches;
-    if (first?.start !== 0 || !second || this.failures.has(first.end)) return undefined;
-    // By the link to it, or after asking for one item to learn the total.
-    const jumpedToLast = (this.linksToLast || first.end === 1) && second.end === this.total;
-    return jumpedToLast
-      ? undefined
-      : { start: first.end, end: second.start, failure: undefined, beyond: second.opener };
-  }
-
-  private invite(next: number, from: number): void {
-    if (next === from) return;
-    if (this.invitations.size >= MOST_TRACKED) this.invitations.clear();
-    this.invitations.set(next, (this.invitations.get(next) ?? 0) + 1);
-  }
-
-  private takeInvitation(start: number): boolean {
-    const count = this.invitations.get(start) ?? 0;
-    if (count > 1) this.invitations.set(start, count - 1);
-    else this.invitations.delete(start);
-    return count > 0;
-  }
-
-  private cover(added: Stretch): void {
-    const before = this.stretches.filter(({ end }) => end < added.start);
-    const after = this.stretches.filter(({ start }) => start > added.end);
-    const touched = this.stretches.slice(before.length, this.stretches.length - after.length);
-    const first = touched[0] && touched[0].start <= added.start ? touched[0] : added;
-    first.closer = touched.reduce(
-      (last, { closer }) => (closer.entry.id > last.entry.id ? closer : last),
-      added.closer,
+    cause ??= this.open.findLast(
+      (one) => one.isUnsure && one.next < start && cameAfter(one, visit),
     );
-    first.end = Math.max(added.end, touched.at(-1)?.end ?? 0);
-    this.stretches = [...before, first, ...after];
+    if (cause) this.open.splice(this.open.indexOf(cause), 1);
+    return cause;
   }
+}
+
+function visitOf(moment: Moment, mark: PageMark, cursor: Exchange['cursor']): Visit {
+  const { start, byKey, leadsTo } = mark;
+  const { outcome } = moment.entry;
+  // A client may wait for a slow page, or time out and ask again.
+  const isSlow = mark.received !== undefined && (outcome === 'late' || outcome === 'stalled');
+  const isUnsure = isSlow || mark.isUnknown === true;
+  const received = isUnsure ? undefined : mark.received;
+  const next = received ? (leadsTo ?? received.end) : start;
+  return { moment, page: { start, byKey, leadsTo, received }, cursor, next, isUnsure };
+}
+
+function cameAfter(earlier: Visit, later: Visit): boolean {
+  return later.moment.entry.id > earlier.moment.latestId;
+}
+
+export function endsList({ page: { received }, next }: Visit): boolean {
+  return received !== undefined && next >= received.total;
 }

@@ -1,80 +1,111 @@
-import { type Exchange, follows, identityOf, IN_FLIGHT_MS, type Moment, nameOf } from '../exchange';
-import { type Breach, createMemory, formatSeconds, type Watcher } from './rule';
+import { type Exchange, follows, IN_FLIGHT_MS, type Moment, nameOf } from '../exchange';
+import { type Callers, pauseBetween } from './callers';
+import { type Breach, createMemory, formatSeconds, LONGEST_PAUSE_MS } from './rule';
 
+/** A wait that an answer asked for, with the refusals of the same request that came during it. */
 interface Wait {
   refusal: Moment;
-  until: number;
+  caller: string | undefined;
   header: string;
-  /** Another request in the scope, so soon after the refusal that it may have been on its way. */
-  doubtful?: Moment;
+  /** The earliest time at which one of the refused may come back. */
+  until: number;
+  /** By when all of them will have, if they waited. */
+  deadline: number;
+  /** How many of them have yet to. */
+  absent: number;
+  /** The same request, sent during the wait. */
+  retry?: Breach;
+  /** Another request under the limit that refused. */
+  trespass?: Breach;
 }
 
-export class EarlyRetry implements Watcher {
-  private readonly byRequest = createMemory<Wait>();
-  private readonly byScope = createMemory<Wait>();
-  private latestUntil = -Infinity;
+/**
+ * Judges the sendings of one request. One that comes during a wait may be from another caller,
+ * who was never told of it. That is so if everybody who was refused comes back on time.
+ */
+export class EarlyRetry {
+  wait: Wait | undefined;
+  private firstRetry: Breach | undefined;
+  private setbacks = 0;
+  /** How many refusals may be of a caller's last try, after which it does not come back. */
+  private lastTries = 0;
 
-  /** `toleranceMs` forgives a real timer that fires a little early. */
-  constructor(private readonly toleranceMs: number) {}
+  constructor(private readonly callers: Callers) {}
 
-  observe(exchange: Exchange): Breach | undefined {
-    const breach = exchange.moment.entry.time < this.latestUntil ? this.judge(exchange) : undefined;
-    if (exchange.announced) this.remember(exchange, exchange.announced);
-    return breach;
+  observe(exchange: Exchange, isSetback: boolean): void {
+    const { moment, announced, caller } = exchange;
+    const { time } = moment.entry;
+    if (this.wait && time >= this.wait.until) this.welcomeBack(this.wait, time);
+    if (announced && !this.wait) this.open(exchange, announced.header);
+
+    const { wait } = this;
+    if (isSetback) this.setbacks++;
+    if (!wait || time >= wait.until) return;
+
+    if (caller === wait.caller && follows(wait.refusal, moment)) {
+      wait.retry ??= breachOf(wait, moment, 'retried', 'Wait as long as the answer says.');
+      this.firstRetry ??= wait.retry;
+    }
+    if (announced) this.expectBack(wait, moment, announced.waitMs);
+    else if (isSetback) this.lastTries++;
   }
 
-  private judge(exchange: Exchange): Breach | undefined {
-    const { moment, counters } = exchange;
-    const isBinding = (wait: Wait): boolean =>
-      moment.entry.time < wait.until && follows(wait.refusal, moment);
+  /** `isOneLoop` says that all the sendings are known to be one caller's. */
+  breach(isOneLoop: boolean): Breach | undefined {
+    const { wait } = this;
+    const proven = wait && wait.absent > 0 ? (wait.retry ?? wait.trespass) : undefined;
+    return proven ?? (isOneLoop ? this.firstRetry : undefined);
+  }
 
-    // A retry answers to the wait that it was given, though a later refusal may have named a longer one.
-    const own = this.byRequest.get(requestKey(exchange));
-    if (own && isBinding(own))
-      return breachOf(own, moment, 'retried', 'Wait as long as the answer says.');
-    if (own && moment.entry.time - own.until < 1000) return undefined;
+  private open({ moment, caller }: Exchange, header: string): void {
+    this.wait = { refusal: moment, caller, header, until: Infinity, deadline: 0, absent: 0 };
+    this.lastTries = this.setbacks;
+  }
 
-    for (const { limit, scope } of counters) {
-      const wait = this.byScope.get(`${limit} ${scope}`);
-      if (!wait || !isBinding(wait)) continue;
-      const isLate = moment.entry.time - wait.refusal.answeredAt > IN_FLIGHT_MS;
-      if (isLate || (wait.doubtful && follows(wait.doubtful, moment))) {
-        return breachOf(
-          wait,
-          moment,
-          'was sent',
-          `Hold every request under the limit "${limit}" until then.`,
-        );
+  private expectBack(wait: Wait, { answeredAt }: Moment, waitMs: number): void {
+    wait.until = Math.min(wait.until, answeredAt + waitMs - this.callers.toleranceMs);
+    // Clients add jitter to the wait, or their own backoff.
+    wait.deadline = Math.max(wait.deadline, answeredAt + 1.5 * waitMs + LONGEST_PAUSE_MS);
+    if (this.lastTries > 0) this.lastTries--;
+    else wait.absent++;
+  }
+
+  private welcomeBack(wait: Wait, time: number): void {
+    if (time <= wait.deadline) wait.absent--;
+    if (wait.absent <= 0 || !(wait.retry ?? wait.trespass)) this.wait = undefined;
+  }
+}
+
+/** Notes the requests that go on under a limit while it has asked for a wait. */
+export class LimitWaits {
+  private readonly byScope = createMemory<{ wait: Wait; others: number }>();
+
+  constructor(private readonly callers: Callers) {}
+
+  /** `own` is the wait that holds for this very request. */
+  observe({ moment, counters }: Exchange, own: Wait | undefined): void {
+    for (const { limit, scope, refused } of counters) {
+      const key = `${limit} ${scope}`;
+      const held = this.byScope.get(key);
+      if (!held || moment.entry.time >= held.wait.until) {
+        if (refused && own?.refusal === moment) this.byScope.set(key, { wait: own, others: 0 });
+        continue;
       }
-      wait.doubtful ??= moment;
-    }
-    return undefined;
-  }
+      const { wait } = held;
+      if (wait === own || !follows(wait.refusal, moment)) continue;
 
-  private remember(
-    exchange: Exchange,
-    { waitMs, header }: NonNullable<Exchange['announced']>,
-  ): void {
-    const refusal = exchange.moment;
-    const wait = { refusal, until: refusal.answeredAt + waitMs - this.toleranceMs, header };
-    this.latestUntil = Math.max(this.latestUntil, wait.until);
-    this.byRequest.set(requestKey(exchange), wait);
-
-    for (const { limit, scope, refused } of exchange.counters) {
-      const earlier = this.byScope.get(`${limit} ${scope}`);
-      const isOver = !earlier || earlier.until <= refusal.answeredAt;
-      if (refused && isOver) this.byScope.set(`${limit} ${scope}`, { ...wait });
+      // Each of the other callers learns of the wait from a refusal of its own.
+      const mayBeOnItsWay = pauseBetween(wait.refusal, moment) <= IN_FLIGHT_MS;
+      if (++held.others < this.callers.atOnce + Number(mayBeOnItsWay)) continue;
+      const fix = `Hold every request under the limit "${limit}" until then.`;
+      wait.trespass ??= breachOf(wait, moment, 'was sent', fix);
     }
   }
-}
-
-function requestKey(exchange: Exchange): string {
-  return `${exchange.caller} ${identityOf(exchange)}`;
 }
 
 function breachOf({ refusal, header }: Wait, moment: Moment, verb: string, fix: string): Breach {
   const subject = nameOf(moment.entry);
-  const gap = formatSeconds(moment.entry.time - refusal.answeredAt);
+  const gap = formatSeconds(pauseBetween(refusal, moment));
   return {
     rule: 'early-retry',
     subject,

@@ -1,84 +1,68 @@
-import { type Exchange, follows, type Moment, nameOf, type PageMark } from '../exchange';
+import type { Exchange } from '../exchange';
+import { type Callers, isUnread } from './callers';
 import { Crawl } from './crawl';
+import { LostPages } from './lost-page';
+import { PageLoops } from './page-loop';
 import { type Breach, createMemory, type Watcher } from './rule';
 
-const LOOP_REPEATS = 5;
-/** Coming back to the first page after this long is a poller's next round. */
-const NEW_ROUND_MS = 1000;
+interface List {
+  crawl: Crawl;
+  lostPages: LostPages;
+  loops: PageLoops;
+  /** The watcher's count of them, as of the list's latest page. */
+  blindFailures: number;
+}
 
 /** The `page-loop` and `lost-page` rules, which follow the same crawls. */
 export class CrawlWatcher implements Watcher {
-  private readonly crawls;
+  private readonly lists;
+  /** Requests that failed before it was known which page they asked for. */
+  private blindFailures = 0;
 
-  /** A lost page is reported once its crawl is over, since until then a retry can still fetch it. */
-  constructor(report: (breach: Breach) => void) {
-    this.crawls = createMemory<Crawl>((crawl) => lostPageOf(crawl).forEach(report));
+  /** Both are open until a list is forgotten, since a later request can still clear them. */
+  constructor(
+    private readonly callers: Callers,
+    report: (breach: Breach) => void,
+  ) {
+    this.lists = createMemory<List>((list) => breachesOf(list).forEach(report));
   }
 
-  observe({ moment, page }: Exchange): Breach | undefined {
-    if (!page) return undefined;
-    // A list of one page can be neither lost nor looped over, and most lists are of one page.
-    const isWholeList =
-      page.start === 0 && page.received && page.received.end >= page.received.total;
-    let crawl = this.crawls.get(page.list);
-    if (!crawl || startsAnew(crawl, page, moment)) {
-      if (isWholeList && !crawl) return undefined;
-      crawl = new Crawl(moment);
-      this.crawls.set(page.list, crawl);
+  observe({ moment, page, cursor }: Exchange): undefined {
+    if (!page) {
+      if (isUnread(moment) || moment.entry.outcome === 'auth_failed') this.blindFailures++;
+      return;
     }
-    if (!page.received) {
-      crawl.fail(page.start, moment);
-      return undefined;
+    let list = this.lists.get(page.list);
+    if (!list) {
+      // Most lists are of one page, which cannot be lost.
+      const isWhole = page.start === 0 && page.received && page.received.end >= page.received.total;
+      if (isWhole && cursor !== 'empty') return;
+      list = this.open(page.list);
     }
-
-    const repeats = crawl.receive(page.start, page.received, moment);
-    if (repeats.length !== LOOP_REPEATS) return undefined;
-    const subject = nameOf(moment.entry);
-    return {
-      rule: 'page-loop',
-      subject,
-      message:
-        `${subject} was asked ${LOOP_REPEATS} times in a row for a page that brought nothing new. ` +
-        'Send the next cursor or offset from each answer, and stop when there is none.',
-      evidence: [...repeats],
-    };
+    const step = list.crawl.step(moment, page, cursor);
+    // One such failure is the page that was skipped. Several may be of pages fetched side by side.
+    list.lostPages.observe(step, this.blindFailures - list.blindFailures > 1);
+    list.loops.observe(step, page);
+    list.blindFailures = this.blindFailures;
   }
 
   openBreaches(): Breach[] {
-    return [...this.crawls.values()].reverse().flatMap(lostPageOf);
+    return [...this.lists.values()].reverse().flatMap(breachesOf);
+  }
+
+  private open(key: string): List {
+    const crawl = new Crawl();
+    const list = {
+      crawl,
+      lostPages: new LostPages(crawl),
+      loops: new PageLoops(crawl, this.callers),
+      blindFailures: this.blindFailures,
+    };
+    this.lists.set(key, list);
+    return list;
   }
 }
 
-function startsAnew(crawl: Crawl, { start, received }: PageMark, moment: Moment): boolean {
-  const listChanged = received && crawl.total !== undefined && received.total !== crawl.total;
-  if (listChanged) return true;
-  if (start !== 0 || !follows(crawl.latest, moment)) return false;
-  if (!crawl.covers(0)) return crawl.total === 0;
-  if (crawl.isRetry(0, moment)) return false;
-  const hadFailed = crawl.latest.entry.outcome !== 'served';
-  return (
-    crawl.reachedEnd || hadFailed || moment.entry.time - crawl.latest.answeredAt >= NEW_ROUND_MS
-  );
-}
-
-function lostPageOf(crawl: Crawl): Breach[] {
-  const hole = crawl.hole();
-  if (!hole) return [];
-  const { start, end, failure, beyond } = hole;
-  const subject = nameOf(beyond.entry);
-  const ending =
-    failure?.entry.outcome === 'cut'
-      ? 'a body that was cut off'
-      : failure?.entry.outcome.replace('_', ' ');
-  const why = failure
-    ? `their request ended in ${ending}. Retry that page, or fail the whole list.`
-    : 'they were never asked for. Advance by the number of items that a page really holds.';
-  return [
-    {
-      rule: 'lost-page',
-      subject,
-      message: `${subject} went on without items ${start + 1} to ${end} of ${crawl.total}: ${why}`,
-      evidence: failure ? [failure, beyond] : [beyond],
-    },
-  ];
+function breachesOf({ loops, lostPages }: List): Breach[] {
+  return [...loops.breaches(), ...lostPages.breaches()];
 }
