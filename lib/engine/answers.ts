@@ -6,7 +6,7 @@ import { mapStrings, mapValues, stringifyJson } from '../base/json/json';
 import type { ErrorRules } from '../formats/error-semantics';
 import type { Answer } from '../formats/kinds/common';
 import type { Refusal } from '../formats/kinds/limits';
-import type { ErrorAnswers } from '../formats/kinds/simulation';
+import type { ErrorAnswers, StreamError } from '../formats/kinds/simulation';
 
 const STANDARD = {
   authFailed: { error: 'unauthorized', message: 'The credentials are wrong or have expired.' },
@@ -98,12 +98,15 @@ export class Answers {
   }
 
   /** The event with which a stream reports that it has failed. */
-  streamError(request: PlainRequest): { event?: string; data: unknown } {
+  streamError(
+    request: PlainRequest,
+    own: StreamError | undefined,
+  ): { event?: string; data: unknown } {
     const standard = {
       event: 'error',
       body: { error: { type: 'overloaded', message: '{message}' } },
     };
-    const { event, body } = this.declared.streamError ?? standard;
+    const { event, body } = own ?? this.declared.streamError ?? standard;
     return {
       event,
       data: fillBody(body, {

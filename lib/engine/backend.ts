@@ -3,6 +3,7 @@ import type { Incoming, Reply } from '../base/http/reply';
 import type { Clock } from '../base/time/clock';
 import type { LimitState } from '../formats/kinds/response-function';
 import type { ListChange, PageOddity } from '../formats/kinds/scenario';
+import type { StreamError } from '../formats/kinds/simulation';
 import type { Situation } from './answers';
 import type { Endpoint } from './budget/selection';
 import type { BadPageRequest, PageRequest } from './pagination/page-request';
@@ -48,6 +49,8 @@ export interface ServedRoute extends Endpoint {
   /** Set where the method does not tell, as for a POST that only reads. */
   readonly onlyReads?: boolean;
   readonly isGraphQl?: boolean;
+  /** Where its streams report a failure in a form of their own. */
+  readonly streamError?: StreamError;
   serve(visit: Visit): Served | Promise<Served>;
 }
 

@@ -32,10 +32,14 @@ export function spoil(world: World, ending: Ending, strikes: Strikes): Ending {
   const format = eventFormatOf(reply);
   const { breakStream, cutBody, stallBody } = strikes;
   if (breakStream && format) {
+    const { target } = call.routed!;
     delete reply.headers['content-length'];
     reply.body = brokenEvents(reply.body, format, breakStream, {
       pause,
-      error: world.answers.streamError(call.request),
+      error: world.answers.streamError(
+        call.request,
+        'auth' in target ? undefined : target.streamError,
+      ),
     });
     if (breakStream.kind === 'split') return ending;
     return breakStream.kind === 'stall'

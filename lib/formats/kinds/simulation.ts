@@ -90,7 +90,7 @@ export interface ErrorAnswers {
   /** Over `injected`, for single statuses. */
   injectedByStatus?: Record<string, Answer>;
   /** The event with which a stream reports that it has failed. */
-  streamError?: { event?: HeaderName; body: unknown };
+  streamError?: StreamError;
   /** A create with a key that an item already has. */
   conflict?: Answer;
   /** An idempotency key that comes again with other parameters. */
@@ -136,6 +136,13 @@ export interface StreamSpec {
   format?: 'sse' | 'ndjson';
   /** The pause between events, on the simulator's clock. Default: none. */
   every?: DurationText;
+  /** Default: the package's `errors.streamError`. */
+  error?: StreamError;
+}
+
+export interface StreamError {
+  event?: HeaderName;
+  body: unknown;
 }
 
 /** A list with one entry for each item of a set. A page renders only its own items. */
