@@ -49,9 +49,11 @@ const IDENTITIES = {
 
 /** Fewer items where the defaults only repeat themselves. Stripe's charges still take two pages. */
 const INVENTORIES = {
+  anthropic: { batches: 5, files: 5 },
   'aruba-central-classic': { aps: 2 },
   github: { repositories: 45, issues: 9 },
   'meraki-dashboard': { devices: 4 },
+  openai: { batches: 5, files: 5 },
   slack: { channels: 85, users: 10 },
   stripe: { charges: 105 },
   'teltonika-rms': { devices: 3 },
@@ -97,7 +99,7 @@ function realVarsOf({ path, vars }, urls) {
   return Object.keys(vars).map((name) => [name, groups?.[name] ?? url.searchParams.get(name)]);
 }
 
-test('there are eight built-in providers to go through', () => expect(NAMES).toHaveLength(8));
+test('there are ten built-in providers to go through', () => expect(NAMES).toHaveLength(10));
 
 test.each(NAMES)('%s is recorded, made into a package, linted and replayed', async (name) => {
   const folder = folderWith();
