@@ -10,19 +10,26 @@ function median(values) {
  * Runs every contender once in each round, so that a busy moment of the machine hits them alike.
  * A ratio is taken within each round, and the median of those is reported.
  */
-export async function interleave(rounds, contenders) {
+export async function interleave(rounds, contenders, { warmUpRounds = WARM_UP_ROUNDS } = {}) {
   const names = Object.keys(contenders);
   const results = [];
-  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+  for (let round = -warmUpRounds; round < rounds; round++) {
     const result = {};
     for (const name of round % 2 ? names : names.toReversed()) {
       result[name] = await contenders[name]();
     }
     if (round >= 0) results.push(result);
   }
+  return summarize(results, (figure) => figure);
+}
+
+function summarize(results, read) {
   return {
-    median: (name) => median(results.map((result) => result[name])),
-    ratio: (name, other) => median(results.map((result) => result[name] / result[other])),
+    median: (name) => median(results.map((result) => read(result[name]))),
+    ratio: (name, other) =>
+      median(results.map((result) => read(result[name]) / read(result[other]))),
+    /** For contenders that give several figures at once. */
+    of: (field) => summarize(results, (figures) => figures[field]),
   };
 }
 

@@ -40,7 +40,7 @@ export async function launch(commandFor, path) {
   let status;
   while (child.exitCode === null && !(status = await statusOf(port, path))) await setTimeout(1);
   const startMs = performance.now() - start;
-  if (status === 200) return { port, startMs, stop };
+  if (status === 200) return { port, pid: child.pid, startMs, stop };
   await stop();
   throw new Error(`${args.join(' ').slice(0, 200)} answered ${status ?? 'nothing'}`);
 }

@@ -6,6 +6,8 @@ export const BOUNDS = {
   documentDepth: 64,
   yamlAliases: 1000,
   dataFileBytes: 128 * MIB,
+  openApiBytes: 64 * MIB,
+  openApiValues: 10_000_000,
   jsonDepth: 256,
   setCount: 100_000,
   inventoryItems: 5_000_000,

@@ -1,0 +1,140 @@
+import type { Shapes } from '../schema/shape';
+import { type BodyField, fieldsWithin, isNumeric } from './fields';
+import type { PageParameters } from './page-parameters';
+
+/** What a field of an envelope says about its page. */
+export type Meaning =
+  | 'total'
+  | 'count'
+  | 'pageCount'
+  | 'page'
+  | 'pageSize'
+  | 'offset'
+  | 'end'
+  | 'hasMore'
+  | 'isLast'
+  | 'hasPrevious'
+  | 'isFirst'
+  | 'nextCursor'
+  | 'nextNumber'
+  | 'nextUrl'
+  | 'previousCursor'
+  | 'previousNumber'
+  | 'previousUrl'
+  | 'firstUrl'
+  | 'lastUrl'
+  | 'ownUrl'
+  | 'firstId'
+  | 'lastId';
+
+export interface PageField extends BodyField {
+  meaning: Meaning;
+}
+
+const FLAGS: [RegExp, Meaning][] = [
+  [/^(has|is)?(more|next|truncated)/, 'hasMore'],
+  [/^(is)?last(page)?$|^done$|^endofresults$/, 'isLast'],
+  [/^(has)?prev/, 'hasPrevious'],
+  [/^(is)?first(page)?$/, 'isFirst'],
+];
+
+const NUMBERS: [RegExp, Meaning][] = [
+  [
+    /^(totalpages?|pagecount|pages|pagestotal|lastpage|num(berof)?pages|totalpagecount)$/,
+    'pageCount',
+  ],
+  [/^total|total(count)?$|^(numfound|odatacount|numresults|nbhits)$/, 'total'],
+  [/^(page|currentpage|page(number|index|no|num)|number)$/, 'page'],
+  [/^(limit|perpage|pagesize|maxresults|itemsperpage|pagelen)$/, 'pageSize'],
+  [/^(offset|startat|start|skip|startindex)$/, 'offset'],
+  [/^end$/, 'end'],
+  [/^(size|returned|numberofelements|(result|item|record)s?count)$/, 'count'],
+];
+
+const NEXT = /^(odata)?next(?!sync)|^(continuation(token)?|continue|endcursor|after(cursor)?)$/;
+const PREVIOUS = /^prev|^(before(cursor)?|startcursor)$/;
+const URL_NAME = /(url|uri|link|href)$/;
+
+/** The fields around a list that describe the page. */
+export function pageFieldsOf(
+  shapes: Shapes,
+  schema: unknown,
+  listPath: readonly string[],
+  parameters: PageParameters,
+): PageField[] {
+  if (listPath.length === 0) return [];
+  const all = fieldsWithin(shapes, schema, 3).filter(
+    (field) => field.type !== 'object' && field.type !== 'array' && isBeside(field, listPath),
+  );
+  const fields = all.flatMap((field) => {
+    const meaning = meaningOf(field, parameters);
+    return meaning ? [{ ...field, meaning }] : [];
+  });
+  const has = (meaning: Meaning): boolean => fields.some((field) => field.meaning === meaning);
+
+  // These mean one thing alone, and another beside a field that says it better.
+  for (const field of all.filter((each) => !fields.some(({ path }) => path === each.path))) {
+    const { letters, type, shape } = field;
+    if (letters === 'count' && isNumeric(type)) {
+      const isOfPage = has('total') || /returned|(this|current) /i.test(shape.description ?? '');
+      fields.push({ ...field, meaning: isOfPage ? 'count' : 'total' });
+    } else if (!has('nextCursor') && !has('nextNumber') && isEcho(field, parameters)) {
+      fields.push({ ...field, meaning: isNumeric(type) ? 'nextNumber' : 'nextCursor' });
+    }
+  }
+  return fields;
+}
+
+/** In the object that holds the list, or in one that is meant for such fields. */
+function isBeside({ path }: BodyField, listPath: readonly string[]): boolean {
+  return path
+    .slice(0, -1)
+    .every(
+      (name, index) =>
+        name === listPath[index] ||
+        /meta|link|pag(e|ing|ination)|cursor|info|next|prev|first|last|self|summary/i.test(name),
+    );
+}
+
+/** A cursor that comes back under the name by which it is sent. */
+function isEcho({ letters }: BodyField, { cursor, offset }: PageParameters): boolean {
+  const parameter = cursor ?? (offset?.isNumber ? undefined : offset);
+  return parameter !== undefined && [parameter.letters, 'cursor'].includes(letters);
+}
+
+function meaningOf(field: BodyField, parameters: PageParameters): Meaning | undefined {
+  const { type, path } = field;
+  // HAL writes `next: { href }`, and others `next_page: { offset }`.
+  const parent = /^(next|prev|first|last|self)/i.exec(path.at(-2) ?? '')?.[0].toLowerCase() ?? '';
+  const letters = parent + field.letters;
+  const among = (rules: [RegExp, Meaning][]): Meaning | undefined =>
+    rules.find(([pattern]) => pattern.test(letters))?.[1];
+
+  if (type === 'boolean') return among(FLAGS);
+  if (/^(first|last)id$/.test(letters)) return letters === 'firstid' ? 'firstId' : 'lastId';
+  const side = NEXT.test(letters) ? 'next' : PREVIOUS.test(letters) ? 'previous' : undefined;
+  if (isNumeric(type)) {
+    if (side) return `${side}Number`;
+    return letters === parameters.size?.letters && letters !== 'count'
+      ? 'pageSize'
+      : among(NUMBERS);
+  }
+  if (side) return isUrl(field, letters, parameters) ? `${side}Url` : `${side}Cursor`;
+  if (/^(first|last)(page)?(url|uri|link|href)?$/.test(letters)) {
+    return letters.startsWith('first') ? 'firstUrl' : 'lastUrl';
+  }
+  return /^(self)?(href|uri|url)?$/.test(letters) ? 'ownUrl' : undefined;
+}
+
+function isUrl(
+  { shape, path }: BodyField,
+  letters: string,
+  { cursor, page }: PageParameters,
+): boolean {
+  if (URL_NAME.test(letters) || /^ur[il]/.test(shape.format ?? '')) return true;
+  if (shape.examples.some((example) => /^(https?:)?\//.test(String(example)))) return true;
+  if (/cursor|token|marker|key|offset|after|before|continu|id$/.test(letters)) return false;
+  const said = /\b(ur[il]|link)\b|cursor|token/i.exec(shape.description ?? '');
+  if (said) return said[1] !== undefined;
+  return path.some((name) => /links/i.test(name)) || !(cursor ?? (page && !page.isNumber));
+}

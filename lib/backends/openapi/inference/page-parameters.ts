@@ -1,0 +1,125 @@
+import { FORM_TYPE } from '../../../base/http/http';
+import { isJsonType, type Operation } from '../document/operation';
+import { lettersOf } from '../names';
+import { type Shape, type Shapes, typeOf } from '../schema/shape';
+import { fieldsOf, isNumeric } from './fields';
+
+export interface PageParameter {
+  name: string;
+  letters: string;
+  shape: Shape;
+  isNumber: boolean;
+  description: string;
+  inBody: boolean;
+}
+
+/** The parameters of an operation that may ask for a page, by what they may mean. */
+export interface PageParameters {
+  size?: PageParameter;
+  page?: PageParameter;
+  offset?: PageParameter;
+  cursor?: PageParameter;
+  before?: PageParameter;
+}
+
+// The likelier name comes first, since an operation may have several.
+const NAMES = {
+  size: `perpage pagesize limit maxresults pagelimit itemsperpage resultsperpage maxpagesize top
+    maxitems maxrecords maxkeys pagelen take size count rows first max`,
+  page: 'page pagenumber pageno pagenum pageindex currentpage',
+  offset: 'offset skip pageoffset startat startindex firstresult start from',
+  cursor: `cursor pagetoken nexttoken nextpagetoken startingafter marker continuationtoken continue
+    continuation paginationtoken pagecursor nextcursor startcursor skiptoken pageafter after
+    afterid startafter nextpage next bookmark sinceid since`,
+  before: 'endingbefore pagebefore beforeid before',
+};
+
+/** These are filters as often as not. */
+const DOUBTFUL = /^(start|from|startat|after|before|since|startafter|first|max|count|size)$/;
+const ABOUT_TIME = /\b(date|time|timestamp|epoch|seconds|iso ?8601)\b/i;
+
+export function pageParametersOf(shapes: Shapes, operation: Operation): PageParameters {
+  const candidates = [...inQuery(shapes, operation), ...inBody(shapes, operation)].filter(
+    ({ letters, shape, description }) =>
+      !['object', 'array', 'boolean'].includes(typeOf(shape) ?? '') &&
+      !(
+        DOUBTFUL.test(letters) &&
+        (/date|time/.test(shape.format ?? '') || isAboutTime(description))
+      ),
+  );
+  const find = (names: string): PageParameter | undefined =>
+    names
+      .split(/\s+/)
+      .map((letters) => candidates.find((candidate) => candidate.letters === letters))
+      .find((found) => found !== undefined);
+
+  const size = find(NAMES.size);
+  const [offset, cursor] = [find(NAMES.offset), find(NAMES.cursor)];
+  const isOffset = offset && (!DOUBTFUL.test(offset.letters) || (offset.isNumber && size));
+  return {
+    size,
+    page: find(NAMES.page),
+    offset: isOffset ? offset : undefined,
+    cursor: cursor?.letters === 'since' && !cursor.isNumber ? undefined : cursor,
+    before: find(NAMES.before),
+  };
+}
+
+function isAboutTime(description: string): boolean {
+  return ABOUT_TIME.test(description) && !/cursor|paginat|index/i.test(description);
+}
+
+function describe(name: string, shape: Shape, description: string, inBody: boolean): PageParameter {
+  const isNumber = isNumeric(typeOf(shape));
+  const text = `${description} ${shape.description ?? ''}`;
+  return { name, letters: lettersOf(name), shape, isNumber, description: text, inBody };
+}
+
+function inQuery(shapes: Shapes, { parameters }: Operation): PageParameter[] {
+  return parameters
+    .filter(({ place }) => place === 'query')
+    .flatMap(({ name, schema, description }) => [
+      describe(name, shapes.plain(schema), description, false),
+      // JSON:API declares `page[size]` as a field of `page`.
+      ...(name === 'page' ? fieldsOf(shapes, schema) : []).map(({ path, shape }) =>
+        describe(`page[${path[0]}]`, shape, '', false),
+      ),
+    ]);
+}
+
+function inBody(shapes: Shapes, { method, body }: Operation): PageParameter[] {
+  const content = body?.contents.find(({ type }) => isJsonType(type) || type === FORM_TYPE);
+  if (method !== 'POST' || !content) return [];
+  return fieldsOf(shapes, content.schema).map(({ path, shape }) =>
+    describe(path[0]!, shape, '', true),
+  );
+}
+
+/** What the schema says of a size, or else the description. */
+export function sizesOf(size: PageParameter | undefined): { usual?: number; most?: number } {
+  const stated = (pattern: RegExp): number | undefined =>
+    positive(pattern.exec(size?.description ?? '')?.[1]?.replaceAll(',', ''));
+  return {
+    usual:
+      positive(size?.shape.default) ?? stated(/\bdefaults?(?: value)?(?: is| to|:| =)? `?(\d+)/i),
+    most:
+      positive(size?.shape.bounds.maximum) ??
+      stated(/\b(?:max(?:imum)?(?: value)?(?: is| of|:| =)?|between `?1`? and) `?(\d[\d,]*)/i),
+  };
+}
+
+function positive(value: unknown): number | undefined {
+  return Number.isInteger(Number(value)) && Number(value) > 0 ? Number(value) : undefined;
+}
+
+/** The number of the first page or item, if the document tells it. */
+export function startOf({ shape, description }: PageParameter): number | undefined {
+  const declared = [shape.default, shape.bounds.minimum]
+    .map((value) => ['0', '1'].indexOf(String(value)))
+    .find((start) => start !== -1);
+  const stated =
+    /\b(zero|0|one|1)[- ](?:based|indexed)|\b(?:start\w* (?:at|from|with)|first page is|defaults? (?:is|to)) (?:page )?`?(zero|0|one|1)\b/i.exec(
+      description,
+    );
+  return declared ?? (stated ? Number(/one|1/i.test(stated[1] ?? stated[2]!)) : undefined);
+}

@@ -1,0 +1,116 @@
+import type { PageStyle } from '../../../engine/pagination/style';
+import type { Operation } from '../document/operation';
+import type { Meaning, PageField } from './page-fields';
+import { type PageParameter, type PageParameters, sizesOf, startOf } from './page-parameters';
+
+export interface PagingClues {
+  operation: Operation;
+  parameters: PageParameters;
+  fields: readonly PageField[];
+  /** The path of an item's id. */
+  idPath: string[] | undefined;
+  /** Documents tend to declare the Link header on only some of the lists that send it. */
+  documentHasLinks: () => boolean;
+}
+
+const USUAL_SIZE = 20;
+const ITEM_CURSORS = /^(startingafter|afterid|startafter)$/;
+const CURSOR_HEADER = /next.*(cursor|token)|continuation/;
+
+/**
+ * The ways in which a client may page through a list, the one for a first page first.
+ * There is none unless a client can find out how to ask for the next page.
+ */
+export function pageStylesOf(clues: PagingClues): PageStyle[] {
+  const { page, offset, cursor } = clues.parameters;
+  const has = (meaning: Meaning): boolean => clues.fields.some((each) => each.meaning === meaning);
+  const isToken = (parameter: PageParameter): boolean =>
+    !parameter.isNumber &&
+    (has('nextCursor') || /token|cursor|opaque/i.test(parameter.description));
+
+  const token = cursor ?? [page, offset].find((each) => each && isToken(each));
+  const styles = [
+    token && cursorStyle(clues, token, has),
+    offset && !isToken(offset) && countedStyle(clues, 'offset', offset),
+    page && !isToken(page) && countedStyle(clues, 'page', page),
+  ].filter((style) => typeof style === 'object');
+  if (styles.length > 0) return styles;
+
+  const leadsOn = has('nextUrl') || clues.operation.success.headers.has('link');
+  const isReadByUrl = clues.operation.method === 'GET' && !token;
+  return leadsOn && isReadByUrl ? [{ ...baseStyle(clues, undefined), leadsClient: true }] : [];
+}
+
+function cursorStyle(
+  clues: PagingClues,
+  parameter: PageParameter,
+  has: (meaning: Meaning) => boolean,
+): PageStyle | undefined {
+  const { operation, parameters, idPath } = clues;
+  // Opaque text would not fit a cursor that is declared as a number.
+  if (has('nextNumber') && !has('nextCursor')) {
+    return { ...baseStyle(clues, parameter), by: 'offset' };
+  }
+  if (/^since/.test(parameter.letters)) return undefined;
+
+  const style = { ...baseStyle(clues, parameter), beforeParam: parameters.before?.name };
+  const cursorHeader = [...operation.success.headers.keys()].find((name) =>
+    CURSOR_HEADER.test(name),
+  );
+  const namesItem =
+    ITEM_CURSORS.test(parameter.letters) ||
+    has('lastId') ||
+    /\b(object|last [\w ]{0,20}?) ?ID\b/i.test(parameter.description);
+  const isHandedOut = has('nextCursor') || has('nextUrl') || !!cursorHeader || !!style.link;
+  if (namesItem && idPath) {
+    return { ...style, cursorField: idPath, cursorHeader, leadsClient: has('hasMore') };
+  }
+  if (!isHandedOut || parameter.isNumber) return undefined;
+  // A client that may also count for itself would stop at a short page.
+  const counts = [parameters.page, parameters.offset].some((each) => each && each !== parameter);
+  return { ...style, cursorHeader, leadsClient: !counts };
+}
+
+function countedStyle(
+  clues: PagingClues,
+  by: 'offset' | 'page',
+  parameter: PageParameter,
+): PageStyle {
+  const isSpring = clues.fields.some(({ letters }) => letters === 'totalelements');
+  const start = startOf(parameter) ?? (by === 'page' && !isSpring ? 1 : 0);
+  return { ...baseStyle(clues, parameter), by, start };
+}
+
+function baseStyle(clues: PagingClues, position: PageParameter | undefined): PageStyle {
+  const { operation, parameters, fields } = clues;
+  const { usual, most = Infinity } = sizesOf(parameters.size);
+  const leadsOn = fields.some(({ meaning }) => meaning.startsWith('next'));
+  const isLinked =
+    operation.success.headers.has('link') ||
+    (operation.method === 'GET' && !leadsOn && clues.documentHasLinks());
+  return {
+    by: 'cursor',
+    positionParam: position?.name ?? 'cursor',
+    positionHeader: undefined,
+    beforeParam: undefined,
+    sizeParam: parameters.size?.name,
+    inBody: position?.inBody === true || parameters.size?.inBody === true,
+    start: 0,
+    defaultSize: Math.min(usual ?? USUAL_SIZE, most),
+    minSize: 1,
+    maxSize: most,
+    clampsSize: true,
+    cursorField: undefined,
+    cursorHeader: undefined,
+    envelope: [],
+    link: isLinked
+      ? {
+          relations: ['prev', 'next', 'last', 'first'],
+          nextName: 'next',
+          alwaysEnds: false,
+          quoted: true,
+        }
+      : undefined,
+    leadsClient: false,
+  };
+}

@@ -1,0 +1,64 @@
+import { statSync } from 'node:fs';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import type { OpenApiFile } from '../../backends/openapi/document/document';
+import { BOUNDS } from '../../base/bounds';
+import { TapyrSimError } from '../../base/errors';
+import { findJsonMistake } from '../../base/json/json-syntax';
+import { positionAt } from '../../base/text/position';
+import { DocumentError } from '../../formats/problems';
+import { isFile, readTextFile } from '../files/text-file';
+import { locateInYaml, parseLargeYaml } from './large-yaml';
+
+const EXTENSION = /\.(json|ya?ml)$/i;
+
+/** A sweep makes a simulator for each run, and a large document takes a second to parse. */
+const parsed = new LRUCache<string, { value: unknown }>({ maxSize: BOUNDS.openApiBytes });
+
+/** Reads a description. The files that it refers to are read when an answer needs them. */
+export function readOpenApiFile(path: string): OpenApiFile {
+  const opened = new Map<string, OpenApiFile>();
+
+  function open(name: string): OpenApiFile {
+    const file: OpenApiFile = opened.get(resolve(name)) ?? {
+      name,
+      value: valueOf(name),
+      open: (other) => open(referredTo(name, other)),
+      locate: (fieldPath) => locateInYaml(textOf(name), fieldPath),
+    };
+    opened.set(resolve(name), file);
+    return file;
+  }
+  return open(path);
+}
+
+function referredTo(from: string, other: string): string {
+  const path = isAbsolute(other) ? other : join(dirname(from), other);
+  if (EXTENSION.test(path)) return path;
+  throw new TapyrSimError(`${path}: only .json, .yaml and .yml files can be referred to`);
+}
+
+function textOf(path: string): string {
+  return readTextFile(path, BOUNDS.openApiBytes);
+}
+
+function valueOf(path: string): unknown {
+  if (!isFile(path)) return parse(textOf(path), path);
+  const { size, mtimeMs, ctimeMs } = statSync(path);
+  const version = [resolve(path), size, mtimeMs, ctimeMs].join('\0');
+  const entry = parsed.get(version) ?? { value: parse(textOf(path), path) };
+  parsed.set(version, entry, { size: size + 1 });
+  return entry.value;
+}
+
+function parse(text: string, file: string): unknown {
+  if (!/^\s*\{/.test(text)) return parseLargeYaml(text, file);
+  try {
+    return JSON.parse(text);
+  } catch {
+    if (!/\.json$/i.test(file)) return parseLargeYaml(text, file);
+    const { offset, cause } = findJsonMistake(text);
+    const message = `this is not JSON: ${cause}`;
+    throw new DocumentError([{ file, ...positionAt(text, offset), message }]);
+  }
+}
