@@ -31,6 +31,15 @@ export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
+export function unlessFlawed<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof DocumentError) return undefined;
+    throw error;
+  }
+}
+
 /** Follows references when they are needed, and never reads more than that. */
 export class OpenApiDocument {
   readonly root: Part;

@@ -53,7 +53,7 @@ export function isJsonType(type: string): boolean {
 
 export function readOperation(document: OpenApiDocument, entry: OperationEntry): Operation {
   const { method, path, pathItem, declaration } = entry;
-  const declared = [pathItem, declaration]
+  const declared = [document.resolve(pathItem), declaration]
     .flatMap((owner) => listOf(owner.parameters))
     .map((parameter) => readParameter(document.resolve(parameter)));
   const distinct = new Map(declared.map((each) => [`${each.place} ${each.name}`, each]));

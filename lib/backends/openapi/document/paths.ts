@@ -1,31 +1,23 @@
 import { withoutTrailingSlash } from '../../../base/http/path-template';
 import { isRecord } from '../../../base/json/json';
-import { listOf, type OpenApiDocument, type Part, partOf, textOf } from './document';
+import { listOf, type OpenApiDocument, partOf, textOf, unlessFlawed } from './document';
 import type { OperationEntry } from './operation';
 
 const METHODS = ['get', 'put', 'post', 'delete', 'options', 'head', 'patch'];
 const VARIABLE = /\{([^{}]+)\}/g;
 const EXTENSION = /\.(json|\{(format|mediaTypeExtension)?\})$/;
 
-/** Finds the operations, and reads none. A path that cannot be read is left to `onFlaw`. */
-export function operationsOf(
-  document: OpenApiDocument,
-  onFlaw: (path: string, flaw: unknown) => void,
-): OperationEntry[] {
+/** Finds the operations, and reads none. */
+export function operationsOf(document: OpenApiDocument): OperationEntry[] {
   return Object.entries(partOf(document.root.paths)).flatMap(([path, value]) => {
     if (!path.startsWith('/')) return [];
-    let pathItem: Part;
-    try {
-      pathItem = document.resolve(value);
-    } catch (flaw) {
-      onFlaw(path, flaw);
-      return [];
-    }
-    return METHODS.filter((method) => isRecord(pathItem[method])).map((method) => ({
+    const pathItem = unlessFlawed(() => document.resolve(value));
+    // Where a path's reference is broken, any method may be meant, and reading it tells the flaw.
+    return METHODS.filter((method) => !pathItem || isRecord(pathItem[method])).map((method) => ({
       method: method.toUpperCase(),
       path,
-      pathItem,
-      declaration: partOf(pathItem[method]),
+      pathItem: partOf(value),
+      declaration: partOf(pathItem?.[method]),
     }));
   });
 }

@@ -87,7 +87,8 @@ export function keyFieldOf(
   const hasTextId = fields.some(({ letters, type }) => letters === 'id' && type === 'string');
   const prefersName = isNamed || (isNoun && !hasTextId);
 
-  const wanted = [...endings, ...(prefersName ? [...names, ...ids] : [...ids, ...names])];
+  const exact = isNoun && hasTextId ? [] : endings;
+  const wanted = [...exact, ...(prefersName ? [...names, ...ids] : [...ids, ...names])];
   return wanted
     .map((letters) => fields.find((field) => field.letters === letters))
     .find((field) => field !== undefined);

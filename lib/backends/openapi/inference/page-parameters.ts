@@ -20,6 +20,10 @@ export interface PageParameters {
   offset?: PageParameter;
   cursor?: PageParameter;
   before?: PageParameter;
+  /** Beside `page_size`, this is the size that goes with the offset. */
+  limit?: PageParameter;
+  /** Whether some parameter looks like a position, known or not. */
+  hasPosition: boolean;
 }
 
 // The likelier name comes first, since an operation may have several.
@@ -27,13 +31,14 @@ const NAMES = {
   size: `perpage pagesize limit maxresults pagelimit itemsperpage resultsperpage maxpagesize top
     maxitems maxrecords maxkeys pagelen take size count rows first max`,
   page: 'page pagenumber pageno pagenum pageindex currentpage',
-  offset: 'offset skip pageoffset startat startindex firstresult start from',
+  offset: 'offset skip pageoffset startat startindex startposition firstresult start from',
   cursor: `cursor pagetoken nexttoken nextpagetoken startingafter marker continuationtoken continue
     continuation paginationtoken pagecursor nextcursor startcursor skiptoken pageafter after
-    afterid startafter nextpage next bookmark sinceid since`,
+    afterid startafter streamposition nextpage next bookmark sinceid since`,
   before: 'endingbefore pagebefore beforeid before',
 };
 
+const POSITION = /^(start|since|from|after|skip)|(position|index|offset|page|token|cursor|marker)$/;
 /** These are filters as often as not. */
 const DOUBTFUL = /^(start|from|startat|after|before|since|startafter|first|max|count|size)$/;
 const ABOUT_TIME = /\b(date|time|timestamp|epoch|seconds|iso ?8601)\b/i;
@@ -55,13 +60,16 @@ export function pageParametersOf(shapes: Shapes, operation: Operation): PagePara
 
   const size = find(NAMES.size);
   const [offset, cursor] = [find(NAMES.offset), find(NAMES.cursor)];
-  const isOffset = offset && (!DOUBTFUL.test(offset.letters) || (offset.isNumber && size));
+  const counts = offset?.isNumber || String(offset?.shape.default) === '0';
+  const isOffset = offset && (!DOUBTFUL.test(offset.letters) || (counts && size));
   return {
     size,
     page: find(NAMES.page),
     offset: isOffset ? offset : undefined,
     cursor: cursor?.letters === 'since' && !cursor.isNumber ? undefined : cursor,
     before: find(NAMES.before),
+    limit: find('limit'),
+    hasPosition: candidates.some((each) => each !== size && POSITION.test(each.letters)),
   };
 }
 

@@ -37,7 +37,8 @@ export function pageStylesOf(clues: PagingClues): PageStyle[] {
   if (styles.length > 0) return styles;
 
   const leadsOn = has('nextUrl') || clues.operation.success.headers.has('link');
-  const isReadByUrl = clues.operation.method === 'GET' && !token;
+  // A client that sent a position of its own, to no effect, would get the first page for ever.
+  const isReadByUrl = clues.operation.method === 'GET' && !token && !clues.parameters.hasPosition;
   return leadsOn && isReadByUrl ? [{ ...baseStyle(clues, undefined), leadsClient: true }] : [];
 }
 
@@ -78,12 +79,13 @@ function countedStyle(
 ): PageStyle {
   const isSpring = clues.fields.some(({ letters }) => letters === 'totalelements');
   const start = startOf(parameter) ?? (by === 'page' && !isSpring ? 1 : 0);
-  return { ...baseStyle(clues, parameter), by, start };
+  const { size, limit = size } = clues.parameters;
+  return { ...baseStyle(clues, parameter, by === 'offset' ? limit : size), by, start };
 }
 
-function baseStyle(clues: PagingClues, position: PageParameter | undefined): PageStyle {
-  const { operation, parameters, fields } = clues;
-  const { usual, most = Infinity } = sizesOf(parameters.size);
+function baseStyle(clues: PagingClues, position: PageParameter | undefined, size = clues.parameters.size): PageStyle {
+  const { operation, fields } = clues;
+  const { usual, most = Infinity } = sizesOf(size);
   const leadsOn = fields.some(({ meaning }) => meaning.startsWith('next'));
   const isLinked =
     operation.success.headers.has('link') ||
@@ -93,8 +95,8 @@ function baseStyle(clues: PagingClues, position: PageParameter | undefined): Pag
     positionParam: position?.name ?? 'cursor',
     positionHeader: undefined,
     beforeParam: undefined,
-    sizeParam: parameters.size?.name,
-    inBody: position?.inBody === true || parameters.size?.inBody === true,
+    sizeParam: size?.name,
+    inBody: position?.inBody === true || size?.inBody === true,
     start: 0,
     defaultSize: Math.min(usual ?? USUAL_SIZE, most),
     minSize: 1,

@@ -1,0 +1,178 @@
+import { partOf, unlessFlawed } from '../document/document';
+import {
+  isJsonType,
+  type Operation,
+  type OperationEntry,
+  readOperation,
+} from '../document/operation';
+import { outlineOf, stemOf, variableNamesOf } from '../document/paths';
+import { singularOf, wordsOf } from '../names';
+import type { Shapes } from '../schema/shape';
+import { fieldsOf } from './fields';
+import { itemLayoutOf, keyFieldOf, listLayoutOf } from './layout';
+import { pageFieldsOf } from './page-fields';
+import { pageParametersOf } from './page-parameters';
+import { pageStylesOf } from './paging';
+import type { ListPlan, Plan, Resource, ResourcePlan } from './plan';
+
+const ITEM_ROLES: Record<string, ResourcePlan['role']> = {
+  GET: 'read',
+  PUT: 'update',
+  PATCH: 'update',
+  POST: 'update',
+  DELETE: 'delete',
+};
+const ITEM = '/{}';
+const VERB = /(^|_)(list|search|query|all|get|info|v\d+)$/;
+
+export function nounOf(path: string): string {
+  const literals = outlineOf(path)
+    .split('/')
+    .map((segment) => wordsOf(segment).replace(VERB, ''));
+  return singularOf(literals.findLast((literal) => literal !== '') ?? 'item');
+}
+
+export function jsonSchemaOf({ success: { content } }: Operation): unknown {
+  return content && isJsonType(content.type) ? content.schema : undefined;
+}
+
+/** Works out what each operation does, when it is first asked for. */
+export class Planner {
+  private readonly byOutline = new Map<string, OperationEntry[]>();
+  private readonly plans = new Map<OperationEntry, Plan>();
+  private readonly resources = new Map<string, Resource>();
+  private hasLinks: boolean | undefined;
+
+  constructor(
+    private readonly shapes: Shapes,
+    private readonly entries: readonly OperationEntry[],
+  ) {
+    for (const entry of entries) {
+      const outline = outlineOf(entry.path);
+      this.byOutline.set(outline, [...this.at(outline), entry]);
+    }
+  }
+
+  /** Throws the operation's flaw, if it has one. */
+  planOf(entry: OperationEntry): Plan {
+    if (!this.plans.has(entry)) this.plans.set(entry, this.infer(entry));
+    return this.plans.get(entry)!;
+  }
+
+  private at(outline: string, method?: string): OperationEntry[] {
+    const entries = this.byOutline.get(outline) ?? [];
+    return entries.filter((entry) => entry.method === (method ?? entry.method));
+  }
+
+  private infer(entry: OperationEntry): Plan {
+    const operation = readOperation(this.shapes.document, entry);
+    const { method, path } = entry;
+    const [outline, stem, noun] = [outlineOf(path), stemOf(path), nounOf(path)];
+    const layout = itemLayoutOf(this.shapes, jsonSchemaOf(operation), noun);
+    const common = { operation, noun, layout };
+
+    const list = this.listOf(operation);
+    if (list) {
+      const isMain = this.at(outline, 'GET')[0] === entry;
+      const resource = isMain ? this.resourceAt(stem) : this.describe(`${stem}#${method}`, list);
+      return { ...common, role: 'list', resource };
+    }
+    const role = ITEM_ROLES[method];
+    if (role && outline.endsWith(ITEM)) {
+      const resource = this.resourceAt(parentOf(stem));
+      // A POST to `/{account}` or `/{queue}` is as likely to send something as to change it.
+      const isUpdate = method !== 'POST' || this.at(outline, 'GET').length > 0;
+      if (isUpdate) return { ...common, role, resource };
+    }
+    if (method === 'POST') {
+      const resource = this.resourceAt(stem);
+      if (resource.list || resource.hasItemPath) return { ...common, role: 'create', resource };
+    }
+    const isAction = method !== 'GET' && parentOf(outline).endsWith(ITEM);
+    const owner = isAction ? this.resourceAt(parentOf(parentOf(stem))) : undefined;
+    return { ...common, role: 'answer', owner };
+  }
+
+  private listOf(operation: Operation): ListPlan | undefined {
+    const { method, path } = operation;
+    if (method !== 'GET' && method !== 'POST') return undefined;
+    const schema = jsonSchemaOf(operation);
+    const parameters = pageParametersOf(this.shapes, operation);
+    const asksForPage = Boolean(parameters.page ?? parameters.offset ?? parameters.cursor);
+    const isListPath = method === 'GET' && !outlineOf(path).endsWith('}');
+    if (!asksForPage && !isListPath) return undefined;
+
+    const layout = listLayoutOf(
+      this.shapes,
+      schema,
+      nounOf(path),
+      asksForPage || !!parameters.size,
+    );
+    if (!layout) return undefined;
+    const fields = pageFieldsOf(this.shapes, schema, layout.path, parameters);
+    const styles = pageStylesOf({
+      operation,
+      parameters,
+      fields,
+      idPath: fieldsOf(this.shapes, layout.itemSchema).find(({ letters }) => letters === 'id')
+        ?.path,
+      documentHasLinks: () => (this.hasLinks ??= this.entries.some((each) => this.sendsLink(each))),
+    });
+    if (method === 'POST' && styles.length === 0) return undefined;
+    return { ...layout, parameters, fields, styles };
+  }
+
+  private sendsLink({ declaration }: OperationEntry): boolean {
+    const response = partOf(declaration.responses)['200'];
+    const headers = unlessFlawed(() => this.shapes.document.resolve(response).headers);
+    return Object.keys(partOf(headers)).some((name) => name.toLowerCase() === 'link');
+  }
+
+  private resourceAt(path: string): Resource {
+    const outline = outlineOf(path);
+    if (!this.resources.has(outline)) {
+      const list = this.sibling(this.at(outline, 'GET')[0], (operation) => this.listOf(operation));
+      this.resources.set(outline, this.describe(path, list));
+    }
+    return this.resources.get(outline)!;
+  }
+
+  private describe(path: string, list: ListPlan | undefined): Resource {
+    const [outline, noun] = [outlineOf(path), nounOf(path)];
+    const own = this.at(outline + ITEM);
+    const itemEntry = own.find(({ method }) => method === 'GET') ?? own[0] ?? this.homeOf(noun);
+    const itemOf = (operation: Operation): unknown =>
+      itemLayoutOf(this.shapes, jsonSchemaOf(operation), noun).itemSchema;
+    const itemSchema =
+      list?.itemSchema ??
+      this.sibling(this.at(outline + ITEM, 'GET')[0], itemOf) ??
+      this.sibling(this.at(outline, 'POST')[0], itemOf);
+
+    const variable = itemEntry && variableNamesOf(stemOf(itemEntry.path)).at(-1);
+    const key = keyFieldOf(this.shapes, itemSchema, noun, variable);
+    const inPath = this.sibling(itemEntry, ({ parameters }) =>
+      parameters.find(({ name, place }) => place === 'path' && name === variable),
+    );
+    const keySchema = { allOf: [key?.schema, inPath?.schema] };
+    return { path, noun, itemSchema, key, keySchema, list, hasItemPath: own.length > 0 };
+  }
+
+  /** The items of `/projects/{id}/tasks` are found at `/tasks/{id}`. */
+  private homeOf(noun: string): OperationEntry | undefined {
+    return this.entries.find(
+      ({ method, path }) => method === 'GET' && stemOf(path).endsWith('}') && nounOf(path) === noun,
+    );
+  }
+
+  /** A flaw in another operation must not spoil this one. */
+  private sibling<T>(
+    entry: OperationEntry | undefined,
+    read: (operation: Operation) => T,
+  ): T | undefined {
+    return entry && unlessFlawed(() => read(readOperation(this.shapes.document, entry)));
+  }
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
