@@ -1,9 +1,12 @@
 import type { PlainRequest } from '../../base/http/http';
-import { variablesOf } from '../../base/http/path-template';
+import { variablesOf, withoutTrailingSlash } from '../../base/http/path-template';
 import { type Match, Router } from '../../engine/router';
 import { OpenApiDocument, type OpenApiFile, unlessFlawed } from './document/document';
 import { type OperationEntry, readOperation } from './document/operation';
-import { operationsOf, routePathOf, variableNamesOf } from './document/paths';
+import { operationsOf, routePathOf, serverOf, variableNamesOf } from './document/paths';
+import type { OpenApiOptions } from '../../formats/kinds/openapi';
+import { parseHttpUrl } from '../../formats/url-template';
+import { inferAuth, type InferredAuth, isPublic } from './inference/auth';
 import { Planner } from './inference/planner';
 import { Shapes } from './schema/shape';
 
@@ -19,13 +22,15 @@ export class Api {
   readonly shapes: Shapes;
   readonly operations: OperationEntry[];
   readonly planner: Planner;
+ readonly auth: InferredAuth;
   private readonly router: Router<Rivals>;
 
-  constructor(file: OpenApiFile) {
+  constructor(file: OpenApiFile, options: OpenApiOptions = {}) {
     this.document = new OpenApiDocument(file);
     this.shapes = new Shapes(this.document);
     this.operations = operationsOf(this.document);
-    this.planner = new Planner(this.shapes, this.operations);
+    this.planner = new Planner(this.shapes, this.operations, options);
+ this.auth = inferAuth(this.document, this.operations);
 
     const routes = new Map<string, { method: string; path: string; target: Rivals }>();
     for (const entry of this.operations) {
@@ -45,6 +50,35 @@ export class Api {
       this.router.match(method, otherEnd) ??
       this.matchWithSlashes(method, path);
     return match && { target: chooseAmong(match.target, request), vars: match.vars };
+  }
+
+  /** The first server. Where its host is left open, it is on `<name>.test`. */
+  baseUrlFor(name: string): string {
+    const server = serverOf(this.document).replace(/^\/\//, 'https://');
+    const url = server.includes('{') ? undefined : parseHttpUrl(server);
+    const path = server.replace(/^(\{\w+\}|\w+):\/\/[^/]*|^[^/]*[.{][^/]*/, '').replace(/\/?[^/]*\{.*/, '');
+    const { origin, pathname } = url ?? new URL(path.replace(/^\/*/, '/'), `http://${name}.test`);
+    return origin + withoutTrailingSlash(pathname);
+  }
+
+  /** Where to issue tokens, unless the document describes that request itself. */
+  tokenUrlFrom(baseUrl: string): string | undefined {
+    const { tokenUrl } = this.auth;
+    if (!tokenUrl || tokenUrl.includes('{') || !URL.canParse(tokenUrl, `${baseUrl}/`)) return undefined;
+    const { href, pathname } = new URL(tokenUrl, `${baseUrl}/`);
+    const paths = [pathname, href.slice(baseUrl.length)];
+    return paths.some((path) => this.router.match('POST', path)) ? undefined : href;
+  }
+
+  /** A document that declares no auth at all does not say that it needs none. */
+  isPublic(entry: OperationEntry): boolean {
+    return this.auth.places.length > 0 && isPublic(this.document, entry);
+  }
+
+  /** A base path of `/v1` over paths that start with `/v1` is not meant twice. */
+  sharedStart(prefix: string): string {
+    const isShared = this.operations.some(({ path }) => path.startsWith(`${prefix}/`));
+    return isShared && !this.baseUrlFor('api').endsWith(prefix) ? prefix : '';
   }
 
   /** A variable such as a file's path takes several segments, the fewest that lead to a route. */

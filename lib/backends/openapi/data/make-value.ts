@@ -15,7 +15,7 @@ export interface Order {
   /** What the value is, such as `order`. */
   noun: string;
   seed: number;
-  /** Values to keep, wherever they fit. */
+  /** Values to keep, wherever they fit. Null leaves a field out where it cannot be null. */
   given?: unknown;
   /** The items of a list are in every state. Others are in the one that a poller waits for. */
   isListed?: boolean;
@@ -28,7 +28,12 @@ const AMPLE_VALUES = 1500;
 const MOST_VALUES = 100_000;
 const DEEPEST = 24;
 const FAVOURED_BRANCHES = 3;
-const PERSON = /user|customer|member|person|people|author|owner|contact|employee|assignee|creator/;
+const PERSON =
+  /(user|customer|member|person|people|author|owner|contact|employee|assignee|creator|_by)$/;
+
+export function isPerson(noun: string): boolean {
+  return PERSON.test(noun);
+}
 
 export function makeValue(shapes: Shapes, schema: unknown, order: Order): unknown {
   const { noun, seed } = order;
@@ -164,14 +169,15 @@ class Maker {
     if (properties.size === 0 && required.size === 0) return this.map(shape, field, depth, given);
 
     const read = fieldReader(given);
-    const isOwnedByPerson = PERSON.test(field.name) || properties.has('first_name');
+    const isOwnedByPerson = isPerson(field.name) || properties.has('first_name');
     const members = new Map<string, unknown>();
     this.open.push(properties);
     for (const name of new Set([...properties.keys(), ...required])) {
       const property = this.shapes.of(properties.get(name) ?? shape.additional);
       const words = wordsOf(name);
       const value = read(name);
-      const isAllowed = !property.writeOnly && closedTo.every((names) => names.has(name));
+      const isUnsaid = value === null && !fits(this.shapes, property, null);
+      const isAllowed = !isUnsaid && closedTo.every((names) => names.has(name));
       const isWanted =
         members.size < (bounds.maxProperties ?? Infinity) &&
         (value !== undefined ||
@@ -187,8 +193,8 @@ class Maker {
         ownerSeed: field.seed,
         isOwnedByPerson,
       };
-      const ending = value ?? this.endingFor(property, words);
-      members.set(name, this.make(property, child, depth + 1, value === null ? null : ending));
+      const kept = value === undefined ? this.endingFor(property, words) : value;
+      members.set(name, isUnsaid ? blankOf(property) : this.make(property, child, depth + 1, kept));
     }
     this.open.pop();
     return Object.fromEntries(members);
@@ -234,6 +240,11 @@ class Maker {
   private isOpen(shape: Shape): boolean {
     return this.open.includes(shape.properties);
   }
+}
+
+/** For a field that must be there, and has nothing to say. */
+function blankOf(shape: Shape): unknown {
+  return typeOf(shape) === 'string' ? '' : null;
 }
 
 function isNesting(shape: Shape): boolean {

@@ -1,6 +1,6 @@
 import { TROUBLE } from '../data/conventions';
 import { isIdName, lettersOf, singularOf, wordsOf } from '../names';
-import { type Shapes, typeOf } from '../schema/shape';
+import { type Shape, type Shapes, typeOf } from '../schema/shape';
 import { type BodyField, fieldsOf } from './fields';
 
 /** Where in a body the items are, or the one item. */
@@ -21,10 +21,10 @@ export function listLayoutOf(
   schema: unknown,
   noun: string,
   isPaged: boolean,
-): Layout | undefined {
-  const shape = shapes.plain(schema);
+): (Layout & Pick<Shape, 'bounds'>) | undefined {
+ const shape = shapes.plain(schema);
   if (typeOf(shape) === 'array') {
-    return shape.tuple.length > 0 ? undefined : { path: [], itemSchema: shape.items };
+    return shape.tuple.length > 0 ? undefined : { path: [], itemSchema: shape.items, bounds: shape.bounds };
   }
 
   const rankOf = ({ letters, shape }: BodyField): number => {
@@ -38,7 +38,7 @@ export function listLayoutOf(
   if (!list || rival || (best === 0 && !isPaged)) return undefined;
   const isItem = fieldsOf(shapes, schema).some(({ letters }) => OWN_ID.test(letters));
   if (isItem && !(isPaged && best > 1)) return undefined;
-  return { path: list.path, itemSchema: list.shape.items };
+  return { path: list.path, itemSchema: list.shape.items, bounds: list.shape.bounds };
 }
 
 /** The arrays at the top of a body, or else those one level down. */
@@ -80,7 +80,8 @@ export function keyFieldOf(
   const words = wordsOf(variable ?? 'id').split('_');
   const endings = words.map((_, index) => words.slice(index).join(''));
   const ids = [`${lettersOf(noun)}id`, 'id', 'uuid', 'gid', 'sid', 'uid'];
-  const names = ['login', 'username', 'slug', 'key', 'code', 'sha', 'name'];
+  // Only a path shows that a name is unique.
+  const names = variable ? ['login', 'username', 'slug', 'key', 'code', 'sha', 'name'] : [];
   const isNamed = variable !== undefined && !isIdName(variable) && /name|slug|user/i.test(variable);
   const isNoun = variable !== undefined && lettersOf(noun).startsWith(lettersOf(variable));
   // `{repo}` is a name and `{customer}` an id. The type of the id tells which.

@@ -43,7 +43,10 @@ const NUMBERS: [RegExp, Meaning][] = [
     /^(totalpages?|pagecount|pages|pagestotal|lastpage|num(berof)?pages|totalpagecount)$/,
     'pageCount',
   ],
-  [/^total(count|size|number\w*|\w+s|\w*(record|item|result)count)?$|^(numfound|odatacount|numresults|nbhits)$/, 'total'],
+  [
+    /^total(count|size|number\w*|\w+s|\w*(record|item|result)count)?$|^(numfound|odatacount|numresults|nbhits)$/,
+    'total',
+  ],
   [/^(page|currentpage|page(number|index|no|num)|number)$/, 'page'],
   [/^(limit|perpage|pagesize|maxresults|itemsperpage|pagelen)$/, 'pageSize'],
   [/^(offset|startat|start|skip|startindex)$/, 'offset'],
@@ -133,7 +136,8 @@ function isUrl(
 ): boolean {
   if (URL_NAME.test(letters) || /^ur[il]/.test(shape.format ?? '')) return true;
   if (shape.examples.some((example) => /^(https?:)?\//.test(String(example)))) return true;
-  if (/cursor|token|marker|position|key|offset|after|before|continu|id$/.test(letters)) return false;
+  if (/cursor|token|marker|position|key|offset|after|before|continu|id$/.test(letters))
+    return false;
   const said = /\b(ur[il]|link)\b|cursor|token/i.exec(shape.description ?? '');
   if (said) return said[1] !== undefined;
   return path.some((name) => /links/i.test(name)) || !(cursor ?? (page && !page.isNumber));

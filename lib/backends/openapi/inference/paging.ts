@@ -1,4 +1,6 @@
-import type { PageStyle } from '../../../engine/pagination/style';
+import { type PageStyle, pageStyleOf } from '../../../engine/pagination/style';
+import type { OpenApiOptions } from '../../../formats/kinds/openapi';
+import type { PageFact } from '../../../formats/kinds/paging';
 import type { Operation } from '../document/operation';
 import type { Meaning, PageField } from './page-fields';
 import { type PageParameter, type PageParameters, sizesOf, startOf } from './page-parameters';
@@ -14,6 +16,15 @@ export interface PagingClues {
 }
 
 const USUAL_SIZE = 20;
+/** These are sent as they are, even where the schema has no room for our cursor or URL. */
+const LEADING: PageFact[] = ['nextCursor', 'nextUrl', 'hasMore', 'total'];
+const HEADERS: [RegExp, PageFact][] = [
+  [/total(-count|-items|-results)?$/, 'total'],
+  [/(total-?pages|page-count)$/, 'pageCount'],
+  [/next-page$/, 'nextPage'],
+  [/(per-page|page-size)$/, 'pageSize'],
+  [/^x-(current-)?page$/, 'page'],
+];
 const ITEM_CURSORS = /^(startingafter|afterid|startafter)$/;
 const CURSOR_HEADER = /next.*(cursor|token)|continuation/;
 
@@ -40,6 +51,18 @@ export function pageStylesOf(clues: PagingClues): PageStyle[] {
   // A client that sent a position of its own, to no effect, would get the first page for ever.
   const isReadByUrl = clues.operation.method === 'GET' && !token && !clues.parameters.hasPosition;
   return leadsOn && isReadByUrl ? [{ ...baseStyle(clues, undefined), leadsClient: true }] : [];
+}
+
+/** What the user says of paging comes before what is inferred. */
+export function overridden(styles: PageStyle[], { pagination, paging = {} }: OpenApiOptions): PageStyle[] {
+  if (pagination) return pagination.type === 'none' ? [] : [pageStyleOf(pagination, paging)];
+  return styles.map((style) => ({
+    ...style,
+    defaultSize: paging.defaultSize ?? style.defaultSize,
+    minSize: paging.minSize ?? style.minSize,
+    maxSize: paging.maxSize ?? style.maxSize,
+    clampsSize: paging.outOfRange !== 'reject',
+  }));
 }
 
 function cursorStyle(
@@ -83,7 +106,11 @@ function countedStyle(
   return { ...baseStyle(clues, parameter, by === 'offset' ? limit : size), by, start };
 }
 
-function baseStyle(clues: PagingClues, position: PageParameter | undefined, size = clues.parameters.size): PageStyle {
+function baseStyle(
+  clues: PagingClues,
+  position: PageParameter | undefined,
+  size = clues.parameters.size,
+): PageStyle {
   const { operation, fields } = clues;
   const { usual, most = Infinity } = sizesOf(size);
   const leadsOn = fields.some(({ meaning }) => meaning.startsWith('next'));
@@ -104,7 +131,11 @@ function baseStyle(clues: PagingClues, position: PageParameter | undefined, size
     clampsSize: true,
     cursorField: undefined,
     cursorHeader: undefined,
-    envelope: [],
+    envelope: fields.flatMap(({ path, meaning }) => LEADING.filter((fact) => fact === meaning).map((fact): [string, PageFact] => [path.map((name) => name.replaceAll('.', '\\.')).join('.'), fact])),
+    omitsNull: true,
+    headers: [...operation.success.headers.keys()].flatMap((name) => HEADERS.filter(([pattern]) => pattern.test(name)).map(([, fact]): [string, PageFact] => [name, fact])),
+    hasRelativeUrls: false,
+    refusesGoneCursor: false,
     link: isLinked
       ? {
           relations: ['prev', 'next', 'last', 'first'],

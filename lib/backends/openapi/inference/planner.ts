@@ -5,14 +5,16 @@ import {
   type OperationEntry,
   readOperation,
 } from '../document/operation';
-import { outlineOf, stemOf, variableNamesOf } from '../document/paths';
+import { barePathOf, outlineOf, stemOf, variableNamesOf } from '../document/paths';
 import { singularOf, wordsOf } from '../names';
 import type { Shapes } from '../schema/shape';
+import type { OpenApiOptions } from '../../../formats/kinds/openapi';
 import { fieldsOf } from './fields';
+import { filtersOf } from './filters';
 import { itemLayoutOf, keyFieldOf, listLayoutOf } from './layout';
 import { pageFieldsOf } from './page-fields';
 import { pageParametersOf } from './page-parameters';
-import { pageStylesOf } from './paging';
+import { overridden, pageStylesOf } from './paging';
 import type { ListPlan, Plan, Resource, ResourcePlan } from './plan';
 
 const ITEM_ROLES: Record<string, ResourcePlan['role']> = {
@@ -46,6 +48,7 @@ export class Planner {
   constructor(
     private readonly shapes: Shapes,
     private readonly entries: readonly OperationEntry[],
+ private readonly options: OpenApiOptions,
   ) {
     for (const entry of entries) {
       const outline = outlineOf(entry.path);
@@ -74,7 +77,8 @@ export class Planner {
     const list = this.listOf(operation);
     if (list) {
       const isMain = this.at(outline, 'GET')[0] === entry;
-      const resource = isMain ? this.resourceAt(stem) : this.describe(`${stem}#${method}`, list);
+ const apart = `${stem}#${method}${path.slice(barePathOf(path).length)}`;
+      const resource = isMain ? this.resourceAt(stem) : this.describe(apart, list);
       return { ...common, role: 'list', resource };
     }
     const role = ITEM_ROLES[method];
@@ -86,11 +90,15 @@ export class Planner {
     }
     if (method === 'POST') {
       const resource = this.resourceAt(stem);
-      if (resource.list || resource.hasItemPath) return { ...common, role: 'create', resource };
+      const isPlural = wordsOf(outline).endsWith(`${noun}s`);
+      const isCreate = resource.list ?? (resource.hasItemPath || operation.success.status === 201 || isPlural);
+      if (isCreate && resource.key) return { ...common, role: 'create', resource };
     }
     const isAction = method !== 'GET' && parentOf(outline).endsWith(ITEM);
     const owner = isAction ? this.resourceAt(parentOf(parentOf(stem))) : undefined;
-    return { ...common, role: 'answer', owner };
+    const { name } = this.shapes.plain(layout.itemSchema);
+    const showsItem = [owner?.itemSchema, owner?.detailSchema].some((schema) => name && name === this.shapes.plain(schema).name);
+    return { ...common, role: 'answer', owner: showsItem ? owner : undefined };
   }
 
   private listOf(operation: Operation): ListPlan | undefined {
@@ -110,7 +118,7 @@ export class Planner {
     );
     if (!layout) return undefined;
     const fields = pageFieldsOf(this.shapes, schema, layout.path, parameters);
-    const styles = pageStylesOf({
+    const inferred = pageStylesOf({
       operation,
       parameters,
       fields,
@@ -118,8 +126,9 @@ export class Planner {
         ?.path,
       documentHasLinks: () => (this.hasLinks ??= this.entries.some((each) => this.sendsLink(each))),
     });
-    if (method === 'POST' && styles.length === 0) return undefined;
-    return { ...layout, parameters, fields, styles };
+    if (method === 'POST' && inferred.length === 0) return undefined;
+    const filters = filtersOf(this.shapes, operation, layout.itemSchema);
+    return { ...layout, parameters, fields, filters, styles: overridden(inferred, this.options) };
   }
 
   private sendsLink({ declaration }: OperationEntry): boolean {
@@ -143,9 +152,8 @@ export class Planner {
     const itemEntry = own.find(({ method }) => method === 'GET') ?? own[0] ?? this.homeOf(noun);
     const itemOf = (operation: Operation): unknown =>
       itemLayoutOf(this.shapes, jsonSchemaOf(operation), noun).itemSchema;
-    const itemSchema =
-      list?.itemSchema ??
-      this.sibling(this.at(outline + ITEM, 'GET')[0], itemOf) ??
+    const detailSchema = this.sibling(itemEntry?.method === 'GET' ? itemEntry : undefined, itemOf);
+    const itemSchema = list?.itemSchema ?? (own.length > 0 ? detailSchema : undefined) ??
       this.sibling(this.at(outline, 'POST')[0], itemOf);
 
     const variable = itemEntry && variableNamesOf(stemOf(itemEntry.path)).at(-1);
@@ -154,7 +162,8 @@ export class Planner {
       parameters.find(({ name, place }) => place === 'path' && name === variable),
     );
     const keySchema = { allOf: [key?.schema, inPath?.schema] };
-    return { path, noun, itemSchema, key, keySchema, list, hasItemPath: own.length > 0 };
+    const [filters, hasItemPath] = [list?.filters ?? {}, own.length > 0];
+ return { path, noun, itemSchema, detailSchema, filters, key, keySchema, list, hasItemPath };
   }
 
   /** The items of `/projects/{id}/tasks` are found at `/tasks/{id}`. */

@@ -1,0 +1,99 @@
+import { answers, arrayOf, documentOf, integer, json, object, ref, serving, SHOP, SHOP_PATHS, text } from './documents';
+
+const NEW_ORDER = { email: 'ana@shop.test', amount: 5, secret: 'hush' };
+
+test('an item is the same in its list and at its own path', async () => {
+  const { read } = serving(SHOP);
+  for (const listed of (await read('/orders?limit=8')).data) {
+    expect(await read(`/orders/${listed.id}`)).toEqual({ ...listed, note: expect.any(String) });
+  }
+});
+
+test('what is created is listed, read, updated and deleted', async () => {
+  const { sim, send, get, read } = serving(SHOP);
+  const answer = await send('POST', '/orders', NEW_ORDER);
+  const order = await answer.json();
+  expect([answer.status, order]).toMatchObject([201, { email: 'ana@shop.test', amount: 5 }]);
+  expect(order).not.toHaveProperty('secret');
+  expect(sim.resource('/orders').items()).toContainEqual(order);
+
+  const path = `/orders/${order.id}`;
+  await send('PATCH', path, { amount: 6 });
+  expect(await read(path)).toMatchObject({ ...order, amount: 6 });
+  expect((await send('DELETE', path)).status).toBe(204);
+  expect([(await get(path)).status, (await send('DELETE', path)).status]).toEqual([404, 404]);
+  expect(sim.resource('/orders').items()).toHaveLength(230);
+});
+
+test('an id never seen is an item, until it is deleted or the simulator is reset', async () => {
+  const { sim, send, get, read } = serving(SHOP);
+  const order = await read('/orders/7');
+  expect(order).toMatchObject({ id: 7, email: expect.stringContaining('@') });
+  await send('DELETE', '/orders/7');
+  expect((await get('/orders/7')).status).toBe(404);
+  sim.reset();
+  expect(await read('/orders/7')).toEqual(order);
+});
+
+test('an idempotency key makes one item, though the document does not declare it', async () => {
+  const { sim, send } = serving(SHOP);
+  const create = async () => (await send('POST', '/orders', NEW_ORDER, { 'idempotency-key': 'k' })).json();
+  expect(await create()).toEqual(await create());
+  expect(sim.resource('/orders').items()).toHaveLength(231);
+});
+
+test.each([
+  ['a header of another name', { parameters: [{ name: 'X-Idempotency-Key', in: 'header', schema: text }] }, {}, { 'x-idempotency-key': 'k' }],
+  ['a field of the body', { requestBody: json(object({ idempotency_key: text })) }, { idempotency_key: 'k' }, {}],
+])('an idempotency key may be %s', async (_, declared, fields, headers) => {
+  const { get, post } = SHOP_PATHS['/orders'];
+  const { sim, send } = serving(documentOf({ '/orders': { get, post: { ...post, ...declared } } }));
+  for (const _ of [1, 2]) await send('POST', '/orders', { ...NEW_ORDER, ...fields }, headers);
+  expect(sim.resource('/orders').items()).toHaveLength(231);
+});
+
+test('a parameter that is named after a field filters the list', async () => {
+  const { read } = serving(SHOP);
+  const statuses = async (status) => new Set((await read(`/orders?status=${status}`)).data.map((order) => order.status));
+  expect([await statuses('paid'), (await statuses('all')).size]).toEqual([new Set(['paid']), 2]);
+});
+
+test('wrapped items, forms and names in another style are seen through', async () => {
+  const Call = object({ sid: { ...text, pattern: '^CA[0-9a-f]{32}$' }, friendly_name: text, timeout: integer });
+  const wrapped = object({ call: Call });
+  const { send, read } = serving(
+    documentOf({
+      '/Calls.json': { get: answers(object({ calls: arrayOf(Call) })), post: answers(wrapped) },
+      '/Calls/{Sid}.json': { get: answers(wrapped) },
+    }),
+  );
+  const form = { 'content-type': 'application/x-www-form-urlencoded' };
+  const { call } = await (await send('POST', '/Calls.json', 'FriendlyName=42&Timeout=9', form)).json();
+  expect(call).toEqual({ sid: expect.stringMatching(/^CA/), friendly_name: '42', timeout: 9 });
+  expect(await read(`/Calls/${call.sid}.json`)).toEqual({ call });
+  expect((await read('/Calls.json')).calls).toContainEqual(call);
+});
+
+test("an item of a nested list is changed at its own path, and in no other parent's list", async () => {
+  const { send, read } = serving(documentOf({ ...SHOP_PATHS, '/shops/{id}/orders': { get: answers(arrayOf(ref('Order'))) } }));
+  const [first, second] = await read('/shops/a/orders');
+  await send('PATCH', `/orders/${first.id}`, { amount: 1 });
+  await send('DELETE', `/orders/${second.id}`);
+  const after = await read('/shops/a/orders');
+  expect([after[0], after.length]).toEqual([{ ...first, amount: 1 }, 4]);
+  expect(await read('/shops/b/orders')).toHaveLength(5);
+});
+
+test('an object with a path of its own remembers what is put there', async () => {
+  const settings = answers(object({ theme: text, seats: integer }));
+  const { send, read } = serving(documentOf({ '/settings': { get: settings, patch: settings } }));
+  const before = await read('/settings');
+  await send('PATCH', '/settings', { theme: 'dark' });
+  expect(await read('/settings')).toEqual({ ...before, theme: 'dark' });
+});
+
+test('an action on an item answers with that item', async () => {
+  const { send, read } = serving(documentOf({ ...SHOP_PATHS, '/orders/{id}/resend': { post: answers(ref('Order')) } }));
+  const [order] = (await read('/orders')).data;
+  expect(await (await send('POST', `/orders/${order.id}/resend`)).json()).toEqual(order);
+});

@@ -1,0 +1,148 @@
+import { createSimulator } from 'tapyr-sim';
+import { answers, arrayOf, documentOf, integer, json, object, Order, query, ref, serving, SHOP, SHOP_PATHS, text } from './documents';
+
+const says = (word, more) => ({ get: answers(object({ word: { enum: [word] } }), more) });
+const statusesOf = (requests) => Promise.all(requests.map(async (answer) => (await answer).status));
+
+describe('a path', () => {
+  const { read, get } = serving(
+    documentOf({
+      '/compare/{basehead}': says('whole'),
+      '/compare/{base}...{head}': says('partial'),
+      '/compare/latest': says('literal'),
+      '/jobs/{job-id}:cancel': says('verb'),
+      '/teams/': says('slash'),
+      '/files/{id}#lock': says('fragment'),
+      '/files/{id}': says('plain'),
+      '/rpc#Action=Stop': says('stop'),
+      '/rpc#Action=Go': says('go'),
+      '/tree/{at}/raw': says('tree', { parameters: [{ name: 'at', in: 'path', 'x-multi-segment': true }] }),
+    }),
+  );
+
+  test.each([
+    ['/compare/main', 'whole'],
+    ['/compare/main...topic', 'partial'],
+    ['/compare/latest', 'literal'],
+    ['/jobs/7:cancel', 'verb'],
+    ['/teams', 'slash'],
+    ['/files/1', 'plain'],
+    ['/rpc?Action=Go', 'go'],
+    ['/tree/docs/a/b.md/raw', 'tree'],
+  ])('%s reaches its operation', async (path, word) => {
+    expect(await read(path)).toEqual({ word });
+  });
+
+  test('has no slash in an ordinary variable', async () => {
+    expect((await get('/files/1/2')).status).toBe(404);
+  });
+});
+
+test('Swagger 2 has the same lists and writes', async () => {
+  const order = { $ref: '#/definitions/Order' };
+  const { sim, read, send } = serving({
+    swagger: '2.0',
+    host: 'shop.test',
+    basePath: '/api',
+    definitions: { Order },
+    paths: {
+      '/orders': {
+        get: {
+          parameters: [{ name: 'page', in: 'query', ...integer }, { name: 'per_page', in: 'query', ...integer, default: 3 }],
+          responses: { 200: { schema: arrayOf(order) } },
+        },
+        post: { parameters: [{ name: 'order', in: 'body', schema: order }], responses: { 201: { schema: order } } },
+      },
+    },
+  });
+  expect([sim.baseUrl, (await read('/orders')).length]).toEqual(['https://shop.test/api', 3]);
+  expect(await (await send('POST', '/orders', { amount: 3 })).json()).toMatchObject({ amount: 3 });
+});
+
+describe('auth', () => {
+  const securitySchemes = {
+    key: { type: 'apiKey', in: 'header', name: 'X-Key' },
+    inQuery: { type: 'apiKey', in: 'query', name: 'key' },
+    basic: { type: 'http', scheme: 'basic' },
+    oauth: { type: 'oauth2', flows: { clientCredentials: { tokenUrl: '/oauth/token', scopes: {} } } },
+  };
+  const security = Object.keys(securitySchemes).map((name) => ({ [name]: [] }));
+  const paths = { '/me': says('me'), '/health': says('up', { security: [] }) };
+  const document = documentOf(paths, {}, { security, components: { securitySchemes } });
+
+  test('takes any credential in a declared place, and refuses none', async () => {
+    const { get } = serving(document);
+    const allowed = [get('/me', { 'x-key': 'a' }), get('/me?key=b'), get('/me', { authorization: 'Bearer c' }), get('/me', { authorization: `Basic ${btoa('d:e')}` }), get('/health')];
+    expect(await statusesOf(allowed)).toEqual([200, 200, 200, 200, 200]);
+    expect(await statusesOf([get('/me'), get('/me', { 'x-other': 'a' })])).toEqual([401, 401]);
+  });
+
+  test('issues tokens at the URL of a client-credentials flow', async () => {
+    const { sim, get } = serving(document);
+    const body = new URLSearchParams('grant_type=client_credentials&client_id=a&client_secret=b');
+    const { access_token } = await (await sim.fetch(sim.tokenUrl, { method: 'POST', body })).json();
+    expect(sim.tokenUrl).toBe('https://shop.test/oauth/token');
+    expect((await get('/me', { authorization: `Bearer ${access_token}` })).status).toBe(200);
+  });
+
+  test("gives way to the short form's", async () => {
+    const { get } = serving(document, { provider: { auth: { bearer: 'right' } } });
+    const tried = ['right', 'wrong'].map((key) => get('/me', { authorization: `Bearer ${key}` }));
+    expect(await statusesOf([...tried, get('/me?key=b')])).toEqual([200, 401, 401]);
+  });
+});
+
+test("failures have the document's error body", async () => {
+  const Problem = object({ error: object({ status: integer, message: text }) }, ['error']);
+  const me = { get: { responses: { 200: json(Order), 404: json(ref('Problem')) } } };
+  const document = documentOf({ ...SHOP_PATHS, '/me': me }, { Problem });
+  const { send, read } = serving(document, { provider: { limits: [{ quota: '2/day' }] } });
+  await send('DELETE', '/orders/1');
+  expect(await read('/orders/1')).toEqual({ error: { status: 404, message: 'There is no such object.' } });
+  expect(await read('/me')).toEqual({ error: { status: 429, message: expect.stringContaining('used up') } });
+});
+
+test("the short form's routes, resources and pagination come before the document's", async () => {
+  const routes = { 'GET /orders/{id}': { mine: true } };
+  expect(await serving(SHOP, { provider: { routes } }).read('/orders/1')).toEqual({ mine: true });
+  const resources = { '/orders': { items: [{ id: 1 }] } };
+  expect(await serving(SHOP, { provider: { resources } }).read('/orders')).toEqual([{ id: 1 }]);
+
+  const { read } = serving(SHOP, { provider: { pagination: 'offset' } });
+  const { data } = await read('/orders?limit=4');
+  expect((await read('/orders?offset=2&limit=2')).data).toEqual(data.slice(2));
+});
+
+test("a built-in provider keeps its routes, auth and limits over its vendor's document", async () => {
+  const openapi = documentOf({ '/orgs/{org}/repos': says('document'), '/zen': says('zen') });
+  const sim = createSimulator({ provider: { extends: 'github', openapi }, baseUrl: 'https://github.test' });
+  const get = (path, key = 'sim-api-key') => sim.fetch(sim.baseUrl + path, { headers: { authorization: `Bearer ${key}` } });
+  const zen = await get('/zen');
+  expect([await zen.json(), zen.headers.get('x-ratelimit-used')]).toEqual([{ word: 'zen' }, '1']);
+  expect(await (await get('/orgs/acme/repos')).json()).toHaveLength(30);
+  expect(await (await get('/zen', 'wrong')).json()).toMatchObject({ message: 'Bad credentials' });
+});
+
+describe('checking requests', () => {
+  const since = query('since', { ...integer, minimum: 1 }, { required: true });
+  const document = documentOf({ ...SHOP_PATHS, '/report': says('ok', { parameters: [since] }) });
+  const checking = () => serving({ document, checkRequests: true });
+
+  test.each([
+    ['GET', '/report', undefined, 'since is required in the query'],
+    ['GET', '/report?since=0', undefined, 'since must be >= 1'],
+    ['GET', '/orders/abc', undefined, 'order_id must be integer'],
+    ['POST', '/orders', { email: 'a' }, "body must have required property 'amount'"],
+    ['POST', '/orders', { email: 'a', amount: '5' }, 'body.amount must be integer'],
+    ['POST', '/orders', '{"email"', 'the body is not JSON'],
+  ])('%s %s with %j is a 400', async (method, path, body, message) => {
+    const answer = await checking().send(method, path, body);
+    expect([answer.status, (await answer.json()).message]).toEqual([400, message]);
+  });
+
+  test('lets good requests through, and is off unless asked for', async () => {
+    const { get, send } = checking();
+    const sent = [get('/report?since=3'), send('POST', '/orders', { email: 'a', amount: 5 })];
+    expect(await statusesOf([...sent, serving(document).get('/report')])).toEqual([200, 201, 200]);
+  });
+});

@@ -1,0 +1,31 @@
+import { bodyParameters, type PlainRequest } from '../../../base/http/http';
+import type { Operation } from '../document/operation';
+import { lettersOf } from '../names';
+import type { Shapes } from '../schema/shape';
+import { fieldsOf } from './fields';
+
+const KEY_NAME = /idempoten|^(client(request)?token|(paypal|repeatability)requestid)$/;
+
+/** Where an operation declares an idempotency key. */
+export function idempotencyKeyOf(
+  shapes: Shapes,
+  { method, parameters, body }: Operation,
+): { place: string; name: string } | undefined {
+  if (method === 'GET') return undefined;
+  const parameter = parameters.find(({ name }) => KEY_NAME.test(lettersOf(name)));
+  if (parameter) return parameter;
+  const fields = fieldsOf(shapes, body?.contents[0]?.schema);
+  const field = fields.find(({ letters }) => KEY_NAME.test(letters));
+  return field && { place: 'body', name: field.path[0]! };
+}
+
+export function idempotencyKeyReader(
+  shapes: Shapes,
+  operation: Operation,
+): ((request: PlainRequest) => string | undefined) | undefined {
+  const key = idempotencyKeyOf(shapes, operation);
+  if (!key) return undefined;
+  if (key.place === 'header') return ({ headers }) => headers[key.name.toLowerCase()];
+  return (request) =>
+    (key.place === 'body' ? bodyParameters(request) : request.query).get(key.name) ?? undefined;
+}

@@ -1,0 +1,60 @@
+import { FORM_TYPE, type PlainRequest } from '../../../base/http/http';
+import { isRecord, parseJson, tryParseJson } from '../../../base/json/json';
+import { mixText } from '../../../base/seeds/hash';
+import type { Answered, Visit } from '../../../engine/backend';
+import { WriteRefused } from '../../resources/kept-list';
+import { writtenFields } from '../../resources/written-fields';
+import { nested, valueAt } from '../data/given';
+import { makeValue } from '../data/make-value';
+import { isJsonType } from '../document/operation';
+import type { Plan } from '../inference/plan';
+import { lettersOf } from '../names';
+import type { Items } from './items';
+import { bodyOf, replyOf } from './reply';
+import type { Store } from './store';
+
+/** One request to one operation. */
+export interface Job<Kind extends Plan = Plan> {
+  plan: Kind;
+  visit: Visit;
+  /** By the names that the document gives them, in the order of the path. */
+  variables: ReadonlyMap<string, string>;
+  items: Items;
+  store: Store;
+}
+
+export function seedOf({ items, visit }: Job): number {
+  return mixText(items.seed, visit.path);
+}
+
+/** The value of a JSON or form body. Other bodies, such as uploads, are not read. */
+export function sentBody(request: PlainRequest): unknown {
+  const type = request.headers['content-type']?.toLowerCase() ?? '';
+  const json = tryParseJson(request.body);
+  if (json !== undefined || request.body.trim() === '') return json;
+  if (type.startsWith(FORM_TYPE)) return parseJson(writtenFields(request, '{}'));
+  if (isJsonType(type)) throw new WriteRefused('badRequest', 'the body is not JSON');
+  return undefined;
+}
+
+/** The fields that a request writes, out of a wrapper such as `{ order: … }`. */
+export function sentFields({ plan, visit }: Job): Record<string, unknown> {
+  const body = sentBody(visit.request);
+  if (!isRecord(body)) return {};
+  const wrappers = [...plan.layout.path, plan.noun].map(lettersOf);
+  const wrapper = Object.keys(body).find((name) => wrappers.includes(lettersOf(name)));
+  const inner = valueAt(body, wrapper === undefined ? [] : [wrapper]);
+  return isRecord(inner) ? inner : body;
+}
+
+/** Answers with the operation's subject, in its wrapper if it has one. */
+export function answerWith(job: Job, subject: unknown): Answered {
+  const { operation, layout, noun } = job.plan;
+  const { shapes } = job.items;
+  const seed = seedOf(job);
+  const given = nested(layout.path, subject);
+  const schema = operation.success.content?.schema;
+  const value = layout.path.length > 0 ? makeValue(shapes, schema, { noun, seed, given }) : subject;
+  const reply = replyOf(shapes, operation, bodyOf(shapes, operation, value), seed);
+  return { kind: 'answered', reply };
+}
