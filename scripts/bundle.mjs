@@ -43,8 +43,8 @@ const lazyCel = {
   },
 };
 
-/** Many starts of the bin need neither, and even a module that is never run must be parsed. */
-const LARGE_LIBRARIES = ['yaml', 'nunjucks'];
+/** Many starts of the bin need none of them, and even a module that is never run must be parsed. */
+const LARGE_LIBRARIES = ['yaml', 'nunjucks', 'js-yaml', 'ajv'];
 const separateLibraries = {
   name: 'separate-libraries',
   setup({ onResolve }) {

@@ -15,6 +15,7 @@ import { keyIn, keyOption } from './record-command';
 interface InitFlags {
   fromRecording?: string;
   fromHar?: string;
+  fromOpenapi?: string;
   origin?: string;
   anonymize?: string;
   keyEnv?: string;
@@ -45,11 +46,17 @@ export function addProviderCommand(program: Command): void {
 
   provider
     .command('init')
-    .description('write a small package that runs at once, or one that serves what was recorded')
+    .description('write a small package that runs at once, or one of a recording or a document')
     .argument('<dir>', 'a new or empty folder, which also names the provider')
     .option('--from-recording <dir>', 'a folder that `record` wrote')
     .addOption(
       new Option('--from-har <file>', 'a HAR file, which is anonymized').conflicts('fromRecording'),
+    )
+    .addOption(
+      new Option(
+        '--from-openapi <file>',
+        'an OpenAPI document, which the package refers to',
+      ).conflicts(['fromRecording', 'fromHar']),
     )
     .option('--origin <url>', 'with --from-har, the API to take from the file')
     .option('--anonymize <file>', 'with --from-har, more rules and exceptions')
@@ -59,7 +66,12 @@ export function addProviderCommand(program: Command): void {
         throw new TapyrSimError('--origin, --anonymize and --key-env go with --from-har');
       const { initProvider } = await import('../tools/scaffold/init');
       const warn = (message: string): void => console.error(`warning: ${message}`);
-      const name = await initProvider(directory, { ...flags, key: keyIn(keyEnv), warn });
+      const name = await initProvider(directory, {
+        ...flags,
+        key: keyIn(keyEnv),
+        warn,
+        print: console.log,
+      });
       const path = /^\.|[\\/]/.test(directory) ? directory : `./${directory}`;
       const word = /^[\w./-]+$/.test(path) ? path : shellWord(path);
       console.log(`Wrote the provider ${name}. Serve it with: npx tapyr-sim --provider ${word}`);

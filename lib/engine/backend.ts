@@ -51,6 +51,10 @@ export interface ServedRoute extends Endpoint {
   readonly isGraphQl?: boolean;
   /** Where its streams report a failure in a form of their own. */
   readonly streamError?: StreamError;
+  /** A request without credentials is let in. */
+  readonly isPublic?: boolean;
+  /** For a route that takes its idempotency key in a place of its own. */
+  readonly idempotencyKeyOf?: (request: Incoming) => string | undefined;
   serve(visit: Visit): Served | Promise<Served>;
 }
 

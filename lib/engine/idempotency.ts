@@ -39,8 +39,9 @@ export class IdempotencyKeys {
 
   constructor(private readonly policy: IdempotencyPolicy) {}
 
-  begin({ request, requester, routed }: Identified, now: number): KeyUse | undefined {
-    const key = request.headers[this.policy.header];
+  begin(call: Identified, now: number): KeyUse | undefined {
+    const { request, requester, routed } = call;
+    const key = idempotencyKeyIn(call, this.policy.header);
     if (!key || isSafeMethod(request.method) || routed.target.isAuth) return undefined;
 
     const name = `${requester.account} ${fingerprint(key)}`;
@@ -78,6 +79,14 @@ export class IdempotencyKeys {
     const headers = { ...sent.reply.headers, [this.policy.replayHeader]: 'true' };
     return { ...sent, reply: { ...sent.reply, headers } };
   }
+}
+
+export function idempotencyKeyIn(
+  { request, routed: { target } }: Identified,
+  header: string,
+): string | undefined {
+  const own = 'auth' in target ? undefined : target.idempotencyKeyOf?.(request);
+  return own ?? request.headers[header];
 }
 
 /** A stream can be read only once. */

@@ -11,7 +11,7 @@ export class FixtureFiles {
   private readonly texts: Map<string, string>;
 
   constructor(
-    private readonly folder: FixtureFolder | undefined,
+    readonly folder: FixtureFolder | undefined,
     inline: Readonly<Record<string, string>> = {},
   ) {
     this.texts = new Map(Object.entries(inline).map(([path, text]) => [normalize(path), text]));

@@ -8,6 +8,7 @@ import { checkDepth } from './depth';
 import { type DocumentsByKind, keepKinds, type Kind, validateKind } from './documents';
 import { FixtureFiles } from './fixture-files';
 import type { JobTemplateDocument } from './kinds/job';
+import type { OpenApiSpec } from './kinds/openapi';
 import type { ProviderDocument } from './kinds/provider';
 import type { ScenarioDocument } from './kinds/scenario';
 import type { SimulationDocument } from './kinds/simulation';
@@ -26,6 +27,8 @@ export interface ProviderDocuments {
 
 /** A checked package. Nothing changes it afterwards, so simulators can share one. */
 export interface ProviderPackage extends PackageContents {
+  /** `folder` is where its path starts. */
+  openapi?: OpenApiSpec & { folder?: string };
   scenarios: ScenarioDocument[];
   /** What a provider that was inferred from a file leaves out of it. */
   warnings?: string[];
@@ -117,13 +120,16 @@ export function assemble(
   const { provider, simulation, scenarios } = parts;
   if (!provider || !simulation) throwProblems(problems);
 
+  const { openapi } = simulation!.value.spec ?? {};
+  const described = typeof openapi === 'string' ? { document: openapi } : openapi;
   const contents: ProviderPackage = {
     provider: provider!.value,
     simulation: simulation!.value,
     templates: parts.templates.map(({ value }) => value),
     scenarios: scenarios.map(({ value }) => value),
     files: parts.files,
-    hasOtherRoutes: parts.hasOtherRoutes,
+    hasOtherRoutes: described ? true : parts.hasOtherRoutes,
+    openapi: described && { ...described, folder: parts.files.folder?.name },
   };
   checkSimulation(contents, simulation!.place);
   checkDistinctNames(scenarios);

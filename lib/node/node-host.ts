@@ -6,12 +6,14 @@ import { resolveSetup } from '../simulator/setup';
 import { type Simulator, withDoors } from '../simulator/simulator';
 import { loadLazily } from './lazy-module';
 import { loadMsw } from './load-msw';
+import { readOpenApiFile } from './openapi/openapi-file';
 import { openProvider } from './packages/open-provider';
 import { readOne } from './packages/package-folder';
 import { listen } from './server/server';
 
 export const NODE_HOST: Host = {
   openProvider,
+  readOpenApi: readOpenApiFile,
   readScenario: (file, problems) => readOne(file, 'Scenario', problems),
   listen,
   loadMsw,

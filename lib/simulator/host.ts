@@ -1,4 +1,5 @@
 import type * as Msw from 'msw';
+import type { OpenApiFile } from '../backends/openapi/document/document';
 import type { Engine } from '../engine/engine';
 import type { ScenarioDocument } from '../formats/kinds/scenario';
 import type { Located } from '../formats/place';
@@ -9,6 +10,7 @@ import type { ProviderPackage } from '../formats/provider-package';
 export interface Host {
   /** Opens a provider that is given by its name or its path. */
   openProvider(nameOrPath: string, context: PackageContext): ProviderPackage;
+  readOpenApi(path: string, folder: string | undefined): OpenApiFile;
   readScenario(file: string, problems: Problem[]): Located<ScenarioDocument> | undefined;
   listen(engine: Engine, options: ListenOptions): Promise<SimulatorServer>;
   loadMsw(): Pick<typeof Msw, 'http' | 'getResponse'>;

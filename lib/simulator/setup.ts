@@ -1,6 +1,9 @@
 import { withBuiltInPlugins } from '../../providers/auth-plugins';
 import { fixtureBackend } from '../backends/fixtures/fixture-backend';
 import type { SetSpec } from '../backends/fixtures/inventory';
+import { Api } from '../backends/openapi/api';
+import { withImplied } from '../backends/openapi/implied';
+import { openApiBackend } from '../backends/openapi/openapi-backend';
 import { mswUpstream } from '../backends/own/msw-upstream';
 import { ownBackend } from '../backends/own/own-backend';
 import { functionUpstream, type Upstream } from '../backends/own/upstream';
@@ -32,7 +35,9 @@ export function resolveSetup(
   checkOptions(options, place);
   throwProblems(problems);
 
-  const contents = packageOf(options, host);
+  const declared = packageOf(options, host);
+  const api = declared.openapi && apiOf(declared.openapi, host);
+  const contents = api ? withImplied(declared, api) : declared;
   const scenario = selectScenario(options.scenario ?? 'default', contents, host);
   const sets = setsOf(contents, options.inventory ?? {}, scenario, place.at('inventory'));
   throwProblems(problems);
@@ -43,6 +48,8 @@ export function resolveSetup(
   const address = addressOf(contents, options.baseUrl, upstream?.baseUrl);
   const redact = createRedaction(contents.simulation.spec.auth);
   const backends = [fixtureBackend(contents, sets, { seed, origin: address.origin })];
+  if (api)
+    backends.push(openApiBackend(api, { ...declared.openapi, seed, prefix: address.prefix }));
   if (upstream) backends.push(ownBackend(upstream, address, redact));
 
   return {
@@ -66,19 +73,29 @@ function packageOf(
   host: Host,
 ): ProviderPackage {
   const hasOtherRoutes = backend !== undefined;
-  if (typeof provider === 'string') {
-    const opened = host.openProvider(provider, {
-      providerPath: [providerPath].flat(),
-      hasOtherRoutes,
-    });
+  const open = (name: string): ProviderPackage => {
+    const opened = host.openProvider(name, { providerPath: [providerPath].flat(), hasOtherRoutes });
     return hasOtherRoutes ? { ...opened, hasOtherRoutes } : opened;
-  }
+  };
+  if (typeof provider === 'string') return open(provider);
   if ('simulation' in provider) return packageFromObjects(provider, hasOtherRoutes);
   return packageFromShortForm(
     { value: provider, place: Place.ofObject('provider', []) },
+    open,
     undefined,
     hasOtherRoutes,
   );
+}
+
+function apiOf(
+  { document, folder, ...options }: NonNullable<ProviderPackage['openapi']>,
+  host: Host,
+): Api {
+  const file =
+    typeof document === 'string'
+      ? host.readOpenApi(document, folder)
+      : { name: 'openapi', value: document };
+  return new Api(file, options);
 }
 
 /** `baseUrl` is where the simulator answers, unless the provider or the options say otherwise. */

@@ -1,28 +1,86 @@
 import Ajv from 'ajv/dist/2020';
 import addFormats from 'ajv-formats';
 import fc from 'fast-check';
-import { answers, arrayOf, documentOf, flag, integer, object, ref, serving, text } from './documents';
+import {
+  answers,
+  arrayOf,
+  documentOf,
+  flag,
+  integer,
+  object,
+  ref,
+  serving,
+  text,
+} from './documents';
 
 const valueOf = (schema, schemas, options) =>
-  serving(documentOf({ '/thing': { get: answers(schema) } }, schemas, { openapi: '3.1.0' }), options).read('/thing');
+  serving(
+    documentOf({ '/thing': { get: answers(schema) } }, schemas, { openapi: '3.1.0' }),
+    options,
+  ).read('/thing');
 
 const size = fc.integer({ min: 0, max: 30 });
 const bound = fc.integer({ min: -1000, max: 1000 });
 const scalars = fc.oneof(
-  fc.constantFrom(text, integer, flag, { const: 7 }, { enum: ['a', 2, null] }, { type: ['string', 'null'] }),
-  fc.constantFrom('date', 'date-time', 'time', 'email', 'uri', 'uuid', 'ipv4', 'ipv6', 'hostname', 'byte').map((format) => ({ ...text, format })),
-  fc.constantFrom('^AC[0-9a-f]{32}$', '^[A-Z]{2}-\\d+$', '^(yes|no)$').map((pattern) => ({ ...text, pattern })),
-  fc.tuple(size, size).map(([minLength, more]) => ({ ...text, minLength, maxLength: minLength + more })),
-  fc.tuple(bound, size).map(([minimum, more]) => ({ ...integer, minimum, maximum: minimum + more })),
-  fc.tuple(bound, size).map(([low, more]) => ({ type: 'number', exclusiveMinimum: low, exclusiveMaximum: low + more + 0.5 })),
+  fc.constantFrom(
+    text,
+    integer,
+    flag,
+    { const: 7 },
+    { enum: ['a', 2, null] },
+    { type: ['string', 'null'] },
+  ),
+  fc
+    .constantFrom(
+      'date',
+      'date-time',
+      'time',
+      'email',
+      'uri',
+      'uuid',
+      'ipv4',
+      'ipv6',
+      'hostname',
+      'byte',
+    )
+    .map((format) => ({ ...text, format })),
+  fc
+    .constantFrom('^AC[0-9a-f]{32}$', '^[A-Z]{2}-\\d+$', '^(yes|no)$')
+    .map((pattern) => ({ ...text, pattern })),
+  fc
+    .tuple(size, size)
+    .map(([minLength, more]) => ({ ...text, minLength, maxLength: minLength + more })),
+  fc
+    .tuple(bound, size)
+    .map(([minimum, more]) => ({ ...integer, minimum, maximum: minimum + more })),
+  fc
+    .tuple(bound, size)
+    .map(([low, more]) => ({
+      type: 'number',
+      exclusiveMinimum: low,
+      exclusiveMaximum: low + more + 0.5,
+    })),
   bound.map((maximum) => ({ ...integer, maximum, multipleOf: 5 })),
 );
-const names = fc.constantFrom('id', 'name', 'email', 'url', 'amount', 'created_at', 'error', 'next', 'has_more', 'total');
+const names = fc.constantFrom(
+  'id',
+  'name',
+  'email',
+  'url',
+  'amount',
+  'created_at',
+  'error',
+  'next',
+  'has_more',
+  'total',
+);
 const { schemas } = fc.letrec((tie) => ({
   schemas: fc.oneof(
     { maxDepth: 3 },
     scalars,
-    fc.tuple(tie('schemas'), fc.nat(3)).map(([items, minItems]) => ({ ...arrayOf(items), minItems })),
+    fc
+      .tuple(tie('schemas'), fc.nat(3))
+      .map(([items, minItems]) => ({ ...arrayOf(items), minItems })),
     fc.tuple(fc.dictionary(names, tie('schemas')), fc.nat(4)).map(([properties, count]) => ({
       ...object(properties, Object.keys(properties).slice(0, count)),
       additionalProperties: false,
@@ -46,9 +104,14 @@ test('whatever the schema and the seed, the answer is valid', async () => {
 
 test('names, emails, dates and amounts look real, and belong together', async () => {
   const names = ['first_name', 'lastName', 'email', 'created_at', 'updated_at', 'avatar_url'];
-  const schema = object({ ...Object.fromEntries(names.map((name) => [name, text])), amount: integer });
+  const schema = object({
+    ...Object.fromEntries(names.map((name) => [name, text])),
+    amount: integer,
+  });
   const user = await valueOf(schema);
-  expect(user.email).toMatch(new RegExp(`^${user.first_name}\\.${user.lastName}\\d+@example.com$`, 'i'));
+  expect(user.email).toMatch(
+    new RegExp(`^${user.first_name}\\.${user.lastName}\\d+@example.com$`, 'i'),
+  );
   expect(Date.parse(user.updated_at)).toBeGreaterThan(Date.parse(user.created_at));
   expect(new URL(user.avatar_url).host).toBe('example.test');
   expect(user.amount).toBeGreaterThanOrEqual(500);
@@ -58,25 +121,60 @@ test('names, emails, dates and amounts look real, and belong together', async ()
 
 test('an answer that went well reports no trouble, no next page and no unfinished work', async () => {
   const status = { enum: ['queued', 'running', 'succeeded', 'failed'] };
-  const schema = object({ id: text, ok: flag, error: text, has_more: flag, next_token: text, status });
+  const schema = object({
+    id: text,
+    ok: flag,
+    error: text,
+    has_more: flag,
+    next_token: text,
+    status,
+  });
   for (const seed of [1, 2, 3]) {
-    expect(await valueOf(schema, {}, { seed })).toEqual({ id: expect.any(String), ok: true, has_more: false, status: 'succeeded' });
+    expect(await valueOf(schema, {}, { seed })).toEqual({
+      id: expect.any(String),
+      ok: true,
+      has_more: false,
+      status: 'succeeded',
+    });
   }
 });
 
 test('cycles end', async () => {
-  const Tree = object({ id: text, parent: { anyOf: [ref('Tree'), { type: 'null' }] }, children: arrayOf(ref('Tree')) }, ['parent', 'children']);
-  expect(await valueOf(ref('Tree'), { Tree })).toEqual({ id: expect.any(String), parent: null, children: [] });
+  const Tree = object(
+    {
+      id: text,
+      parent: { anyOf: [ref('Tree'), { type: 'null' }] },
+      children: arrayOf(ref('Tree')),
+    },
+    ['parent', 'children'],
+  );
+  expect(await valueOf(ref('Tree'), { Tree })).toEqual({
+    id: expect.any(String),
+    parent: null,
+    children: [],
+  });
 });
 
 test('a discriminator names the branch that was made', async () => {
-  const Pet = { ...object({ kind: text }, ['kind']), oneOf: [ref('Cat'), ref('Dog')], discriminator: { propertyName: 'kind', mapping: { cat: ref('Cat').$ref } } };
-  const [Cat, Dog] = ['lives', 'tricks'].map((name) => ({ allOf: [ref('Pet'), object({ [name]: integer }, [name])] }));
-  expect(await valueOf(ref('Pet'), { Pet, Cat, Dog })).toEqual({ kind: 'cat', lives: expect.any(Number) });
+  const Pet = {
+    ...object({ kind: text }, ['kind']),
+    oneOf: [ref('Cat'), ref('Dog')],
+    discriminator: { propertyName: 'kind', mapping: { cat: ref('Cat').$ref } },
+  };
+  const [Cat, Dog] = ['lives', 'tricks'].map((name) => ({
+    allOf: [ref('Pet'), object({ [name]: integer }, [name])],
+  }));
+  expect(await valueOf(ref('Pet'), { Pet, Cat, Dog })).toEqual({
+    kind: 'cat',
+    lives: expect.any(Number),
+  });
 });
 
 test('an example is used only where it fits', async () => {
-  const schema = object({ plan: { ...text, example: 'gold' }, seats: { ...integer, example: 'many' } });
+  const schema = object({
+    plan: { ...text, example: 'gold' },
+    seats: { ...integer, example: 'many' },
+  });
   expect(await valueOf(schema)).toEqual({ plan: 'gold', seats: expect.any(Number) });
 });
 
@@ -88,5 +186,7 @@ test('an answer without a schema is its example, even one written as a string', 
 
 test('a schema that demands millions of values is refused', async () => {
   const huge = { ...arrayOf({ ...arrayOf(flag), minItems: 5000 }), minItems: 5000 };
-  expect((await valueOf(object({ id: text, huge }))).message).toContain('past the limit of 100,000 values');
+  expect((await valueOf(object({ id: text, huge }))).message).toContain(
+    'past the limit of 100,000 values',
+  );
 });

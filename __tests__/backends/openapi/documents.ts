@@ -6,7 +6,12 @@ export const flag = { type: 'boolean' };
 export const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
 export const arrayOf = (items) => ({ type: 'array', items });
 export const object = (properties, required = []) => ({ type: 'object', properties, required });
-export const query = (name, schema = integer, more = {}) => ({ name, in: 'query', schema, ...more });
+export const query = (name, schema = integer, more = {}) => ({
+  name,
+  in: 'query',
+  schema,
+  ...more,
+});
 export const json = (schema) => ({ description: '', content: { 'application/json': { schema } } });
 export const answers = (schema, more = {}) => ({ responses: { 200: json(schema) }, ...more });
 

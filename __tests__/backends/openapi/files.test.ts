@@ -5,7 +5,8 @@ import { runCommand, startServing } from '../../support/command-line';
 import { folderWith } from '../../support/package-folder';
 import { answers, documentOf, object, SHOP, SHOP_PATHS, text } from './documents';
 
-const open = (files, name = 'api.yaml') => createSimulator({ provider: `${folderWith(files)}/${name}` });
+const open = (files, name = 'api.yaml') =>
+  createSimulator({ provider: `${folderWith(files)}/${name}` });
 const read = async (sim, path) => (await sim.fetch(sim.baseUrl + path)).json();
 const yaml = (value) => stringify(value, { aliasDuplicateObjects: false });
 
@@ -27,7 +28,10 @@ test('references lead to other files, from the file that holds them', async () =
   const sim = open({
     'api.yaml': yaml(documentOf({ '/me': { $ref: 'paths/my%20self.yaml' } })),
     'paths/my self.yaml': yaml({ get: answers({ $ref: '../schemas.json#/User' }) }),
-    'schemas.json': JSON.stringify({ User: object({ plan: { $ref: '#/Plan' } }), Plan: { enum: ['gold'] } }),
+    'schemas.json': JSON.stringify({
+      User: object({ plan: { $ref: '#/Plan' } }),
+      Plan: { enum: ['gold'] },
+    }),
   });
   expect(await read(sim, '/me')).toEqual({ plan: 'gold' });
 });
@@ -53,19 +57,28 @@ test.each([
   const { message } = await answer.json();
   const line = content.split('\n').findIndex((each) => each.includes('$ref')) + 1;
   expect(answer.status).toBe(500);
-  expect(message).toContain(`api.yaml:${line}:17: paths./me.get.responses.200.content.application/json.schema.$ref: `);
+  expect(message).toContain(
+    `api.yaml:${line}:17: paths./me.get.responses.200.content.application/json.schema.$ref: `,
+  );
   expect(message).toContain(cause);
   expect((await read(sim, '/orders')).data).toHaveLength(50);
 });
 
-const ALIASES = Array.from({ length: 30 }, (_, level) => `a${level + 1}: &a${level + 1} [*a${level}, *a${level}]`);
+const ALIASES = Array.from(
+  { length: 30 },
+  (_, level) => `a${level + 1}: &a${level + 1} [*a${level}, *a${level}]`,
+);
 
 test.each([
   ['api.json', '{ "openapi": "3.0.0",\n  "paths": {,} }', /api.json:2:13: this is not JSON/],
   ['api.yaml', 'openapi: 3.0.0\npaths:\n\t/a: {}\n', /api.yaml:3:1: invalid YAML: tab/],
   ['api.yaml', 'swagger: "1.2"\npaths: {}\n', /api.yaml:1:\d+: swagger: this version is not known/],
   ['api.yaml', 'openapi: 3.1.0\nwebhooks: {}\n', /nothing to serve/],
-  ['api.yaml', ['openapi: 3.0.0', 'a0: &a0 1', ...ALIASES].join('\n'), /past the limit of 10,000,000/],
+  [
+    'api.yaml',
+    ['openapi: 3.0.0', 'a0: &a0 1', ...ALIASES].join('\n'),
+    /past the limit of 10,000,000/,
+  ],
 ])('a bad %s is refused: %#', (name, content, message) => {
   expect(() => open({ [name]: content }, name)).toThrow(message);
 });
@@ -80,9 +93,24 @@ test('a file may be far larger than other documents, up to its own limit', async
 });
 
 test('provider init tells what it inferred, and writes a package that refers to the document', async () => {
-  const paths = { ...SHOP_PATHS, '/me': { get: answers({ $ref: '#/nowhere' }) }, '/tags': { get: answers({ type: 'array', items: text }, { parameters: [{ name: 'cursor', in: 'query' }] }) } };
+  const paths = {
+    ...SHOP_PATHS,
+    '/me': { get: answers({ $ref: '#/nowhere' }) },
+    '/tags': {
+      get: answers(
+        { type: 'array', items: text },
+        { parameters: [{ name: 'cursor', in: 'query' }] },
+      ),
+    },
+  };
   const folder = folderWith({ 'api.yaml': yaml(documentOf(paths)) });
-  const { code, stdout } = await runCommand('provider', 'init', `${folder}/shop`, '--from-openapi', `${folder}/api.yaml`);
+  const { code, stdout } = await runCommand(
+    'provider',
+    'init',
+    `${folder}/shop`,
+    '--from-openapi',
+    `${folder}/api.yaml`,
+  );
   expect(code).toBe(0);
   expect(stdout).toMatch(/1 by cursor and limit/);
   expect(stdout).toMatch(/GET \/tags .*whole/);

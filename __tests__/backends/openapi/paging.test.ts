@@ -1,9 +1,22 @@
 import { sweep } from 'tapyr-sim';
-import { answers, arrayOf, documentOf, flag, integer, json, object, query, ref, serving, text } from './documents';
+import {
+  answers,
+  arrayOf,
+  documentOf,
+  flag,
+  integer,
+  json,
+  object,
+  query,
+  ref,
+  serving,
+  text,
+} from './documents';
 
 const orders = arrayOf(ref('Order'));
 const limit = query('limit', { ...integer, default: 100, maximum: 100 });
-const listing = (parameters, schema, more) => documentOf({ '/orders': { get: answers(schema, { parameters, ...more }) } });
+const listing = (parameters, schema, more) =>
+  documentOf({ '/orders': { get: answers(schema, { parameters, ...more }) } });
 const linked = { responses: { 200: { ...json(orders), headers: { Link: { schema: text } } } } };
 const link = ({ headers }) => /<([^>]+)>; rel="next"/.exec(headers.get('link'))?.[1];
 
@@ -14,15 +27,25 @@ const STYLES = {
     ({ items, pages }) => items.length === 100 && `?page=${pages + 1}`,
   ],
   'pages from zero': [
-    listing([query('page'), query('size', { ...integer, default: 100 })], object({ content: orders, number: integer, totalElements: integer, last: flag })),
+    listing(
+      [query('page'), query('size', { ...integer, default: 100 })],
+      object({ content: orders, number: integer, totalElements: integer, last: flag }),
+    ),
     ({ body }) => !body.last && `?page=${body.number + 1}`,
   ],
   'an offset and a total': [
-    listing([query('startAt'), limit], object({ values: orders, startAt: integer, total: integer })),
-    ({ body, items }) => body.startAt + items.length < body.total && `?startAt=${body.startAt + items.length}`,
+    listing(
+      [query('startAt'), limit],
+      object({ values: orders, startAt: integer, total: integer }),
+    ),
+    ({ body, items }) =>
+      body.startAt + items.length < body.total && `?startAt=${body.startAt + items.length}`,
   ],
   'a nested cursor that ends empty': [
-    listing([query('cursor', text), limit], object({ orders, meta: object({ next_cursor: text }, ['next_cursor']) })),
+    listing(
+      [query('cursor', text), limit],
+      object({ orders, meta: object({ next_cursor: text }, ['next_cursor']) }),
+    ),
     ({ body }) => body.meta.next_cursor !== '' && `?cursor=${body.meta.next_cursor}`,
   ],
   'a numeric marker': [
@@ -37,9 +60,15 @@ const STYLES = {
     listing([limit], object({ value: orders, '@odata.nextLink': text })),
     ({ body }) => body['@odata.nextLink'],
   ],
-  'a Link header': [listing([query('after', text), limit], orders, linked), ({ response }) => link(response)],
+  'a Link header': [
+    listing([query('after', text), limit], orders, linked),
+    ({ response }) => link(response),
+  ],
   'the offset of a list that has a cursor too': [
-    listing([query('offset'), query('marker', text), limit], object({ entries: orders, next_marker: text })),
+    listing(
+      [query('offset'), query('marker', text), limit],
+      object({ entries: orders, next_marker: text }),
+    ),
     ({ items, pages }) => items.length === 100 && `?offset=${pages * 100}`,
   ],
 };
@@ -70,7 +99,12 @@ async function patiently(request) {
 test.each(Object.entries(STYLES))('a list pages to its end by %s', async (_, [document, next]) => {
   const { sim } = serving(document);
   const ids = await crawl(sim, next);
-  expect(ids).toEqual(sim.resource('/orders').items().map(({ id }) => id));
+  expect(ids).toEqual(
+    sim
+      .resource('/orders')
+      .items()
+      .map(({ id }) => id),
+  );
   expect([new Set(ids).size, sim.findings()]).toEqual([230, []]);
 });
 
@@ -79,7 +113,9 @@ test.each(['a nested cursor that ends empty', 'the offset of a list that has a c
   async (name) => {
     const [openapi, next] = STYLES[name];
     const results = await sweep({ provider: { openapi }, run: (sim) => crawl(sim, next) });
-    expect(results.filter(({ outcome, findings }) => outcome !== 'same' || findings.length)).toEqual([]);
+    expect(
+      results.filter(({ outcome, findings }) => outcome !== 'same' || findings.length),
+    ).toEqual([]);
   },
 );
 
@@ -100,9 +136,13 @@ test('a search pages through the body of a POST, and creates nothing', async () 
 });
 
 test('the limits of a page size are read from its description', async () => {
-  const size = query('per_page', integer, { description: 'Results per page (max 40). Defaults to 15.' });
+  const size = query('per_page', integer, {
+    description: 'Results per page (max 40). Defaults to 15.',
+  });
   const { read } = serving(listing([query('page'), size], orders));
-  expect([(await read('/orders')).length, (await read('/orders?per_page=99')).length]).toEqual([15, 40]);
+  expect([(await read('/orders')).length, (await read('/orders?per_page=99')).length]).toEqual([
+    15, 40,
+  ]);
 });
 
 test('a list whose next page cannot be known comes whole, and then empty', async () => {

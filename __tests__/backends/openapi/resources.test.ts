@@ -1,4 +1,16 @@
-import { answers, arrayOf, documentOf, integer, json, object, ref, serving, SHOP, SHOP_PATHS, text } from './documents';
+import {
+  answers,
+  arrayOf,
+  documentOf,
+  integer,
+  json,
+  object,
+  ref,
+  serving,
+  SHOP,
+  SHOP_PATHS,
+  text,
+} from './documents';
 
 const NEW_ORDER = { email: 'ana@shop.test', amount: 5, secret: 'hush' };
 
@@ -37,14 +49,25 @@ test('an id never seen is an item, until it is deleted or the simulator is reset
 
 test('an idempotency key makes one item, though the document does not declare it', async () => {
   const { sim, send } = serving(SHOP);
-  const create = async () => (await send('POST', '/orders', NEW_ORDER, { 'idempotency-key': 'k' })).json();
+  const create = async () =>
+    (await send('POST', '/orders', NEW_ORDER, { 'idempotency-key': 'k' })).json();
   expect(await create()).toEqual(await create());
   expect(sim.resource('/orders').items()).toHaveLength(231);
 });
 
 test.each([
-  ['a header of another name', { parameters: [{ name: 'X-Idempotency-Key', in: 'header', schema: text }] }, {}, { 'x-idempotency-key': 'k' }],
-  ['a field of the body', { requestBody: json(object({ idempotency_key: text })) }, { idempotency_key: 'k' }, {}],
+  [
+    'a header of another name',
+    { parameters: [{ name: 'X-Idempotency-Key', in: 'header', schema: text }] },
+    {},
+    { 'x-idempotency-key': 'k' },
+  ],
+  [
+    'a field of the body',
+    { requestBody: json(object({ idempotency_key: text })) },
+    { idempotency_key: 'k' },
+    {},
+  ],
 ])('an idempotency key may be %s', async (_, declared, fields, headers) => {
   const { get, post } = SHOP_PATHS['/orders'];
   const { sim, send } = serving(documentOf({ '/orders': { get, post: { ...post, ...declared } } }));
@@ -54,12 +77,17 @@ test.each([
 
 test('a parameter that is named after a field filters the list', async () => {
   const { read } = serving(SHOP);
-  const statuses = async (status) => new Set((await read(`/orders?status=${status}`)).data.map((order) => order.status));
+  const statuses = async (status) =>
+    new Set((await read(`/orders?status=${status}`)).data.map((order) => order.status));
   expect([await statuses('paid'), (await statuses('all')).size]).toEqual([new Set(['paid']), 2]);
 });
 
 test('wrapped items, forms and names in another style are seen through', async () => {
-  const Call = object({ sid: { ...text, pattern: '^CA[0-9a-f]{32}$' }, friendly_name: text, timeout: integer });
+  const Call = object({
+    sid: { ...text, pattern: '^CA[0-9a-f]{32}$' },
+    friendly_name: text,
+    timeout: integer,
+  });
   const wrapped = object({ call: Call });
   const { send, read } = serving(
     documentOf({
@@ -68,14 +96,18 @@ test('wrapped items, forms and names in another style are seen through', async (
     }),
   );
   const form = { 'content-type': 'application/x-www-form-urlencoded' };
-  const { call } = await (await send('POST', '/Calls.json', 'FriendlyName=42&Timeout=9', form)).json();
+  const { call } = await (
+    await send('POST', '/Calls.json', 'FriendlyName=42&Timeout=9', form)
+  ).json();
   expect(call).toEqual({ sid: expect.stringMatching(/^CA/), friendly_name: '42', timeout: 9 });
   expect(await read(`/Calls/${call.sid}.json`)).toEqual({ call });
   expect((await read('/Calls.json')).calls).toContainEqual(call);
 });
 
 test("an item of a nested list is changed at its own path, and in no other parent's list", async () => {
-  const { send, read } = serving(documentOf({ ...SHOP_PATHS, '/shops/{id}/orders': { get: answers(arrayOf(ref('Order'))) } }));
+  const { send, read } = serving(
+    documentOf({ ...SHOP_PATHS, '/shops/{id}/orders': { get: answers(arrayOf(ref('Order'))) } }),
+  );
   const [first, second] = await read('/shops/a/orders');
   await send('PATCH', `/orders/${first.id}`, { amount: 1 });
   await send('DELETE', `/orders/${second.id}`);
@@ -93,7 +125,9 @@ test('an object with a path of its own remembers what is put there', async () =>
 });
 
 test('an action on an item answers with that item', async () => {
-  const { send, read } = serving(documentOf({ ...SHOP_PATHS, '/orders/{id}/resend': { post: answers(ref('Order')) } }));
+  const { send, read } = serving(
+    documentOf({ ...SHOP_PATHS, '/orders/{id}/resend': { post: answers(ref('Order')) } }),
+  );
   const [order] = (await read('/orders')).data;
   expect(await (await send('POST', `/orders/${order.id}/resend`)).json()).toEqual(order);
 });

@@ -1,5 +1,19 @@
 import { createSimulator } from 'tapyr-sim';
-import { answers, arrayOf, documentOf, integer, json, object, Order, query, ref, serving, SHOP, SHOP_PATHS, text } from './documents';
+import {
+  answers,
+  arrayOf,
+  documentOf,
+  integer,
+  json,
+  object,
+  Order,
+  query,
+  ref,
+  serving,
+  SHOP,
+  SHOP_PATHS,
+  text,
+} from './documents';
 
 const says = (word, more) => ({ get: answers(object({ word: { enum: [word] } }), more) });
 const statusesOf = (requests) => Promise.all(requests.map(async (answer) => (await answer).status));
@@ -16,7 +30,9 @@ describe('a path', () => {
       '/files/{id}': says('plain'),
       '/rpc#Action=Stop': says('stop'),
       '/rpc#Action=Go': says('go'),
-      '/tree/{at}/raw': says('tree', { parameters: [{ name: 'at', in: 'path', 'x-multi-segment': true }] }),
+      '/tree/{at}/raw': says('tree', {
+        parameters: [{ name: 'at', in: 'path', 'x-multi-segment': true }],
+      }),
     }),
   );
 
@@ -48,10 +64,16 @@ test('Swagger 2 has the same lists and writes', async () => {
     paths: {
       '/orders': {
         get: {
-          parameters: [{ name: 'page', in: 'query', ...integer }, { name: 'per_page', in: 'query', ...integer, default: 3 }],
+          parameters: [
+            { name: 'page', in: 'query', ...integer },
+            { name: 'per_page', in: 'query', ...integer, default: 3 },
+          ],
           responses: { 200: { schema: arrayOf(order) } },
         },
-        post: { parameters: [{ name: 'order', in: 'body', schema: order }], responses: { 201: { schema: order } } },
+        post: {
+          parameters: [{ name: 'order', in: 'body', schema: order }],
+          responses: { 201: { schema: order } },
+        },
       },
     },
   });
@@ -64,7 +86,10 @@ describe('auth', () => {
     key: { type: 'apiKey', in: 'header', name: 'X-Key' },
     inQuery: { type: 'apiKey', in: 'query', name: 'key' },
     basic: { type: 'http', scheme: 'basic' },
-    oauth: { type: 'oauth2', flows: { clientCredentials: { tokenUrl: '/oauth/token', scopes: {} } } },
+    oauth: {
+      type: 'oauth2',
+      flows: { clientCredentials: { tokenUrl: '/oauth/token', scopes: {} } },
+    },
   };
   const security = Object.keys(securitySchemes).map((name) => ({ [name]: [] }));
   const paths = { '/me': says('me'), '/health': says('up', { security: [] }) };
@@ -72,7 +97,13 @@ describe('auth', () => {
 
   test('takes any credential in a declared place, and refuses none', async () => {
     const { get } = serving(document);
-    const allowed = [get('/me', { 'x-key': 'a' }), get('/me?key=b'), get('/me', { authorization: 'Bearer c' }), get('/me', { authorization: `Basic ${btoa('d:e')}` }), get('/health')];
+    const allowed = [
+      get('/me', { 'x-key': 'a' }),
+      get('/me?key=b'),
+      get('/me', { authorization: 'Bearer c' }),
+      get('/me', { authorization: `Basic ${btoa('d:e')}` }),
+      get('/health'),
+    ];
     expect(await statusesOf(allowed)).toEqual([200, 200, 200, 200, 200]);
     expect(await statusesOf([get('/me'), get('/me', { 'x-other': 'a' })])).toEqual([401, 401]);
   });
@@ -98,8 +129,12 @@ test("failures have the document's error body", async () => {
   const document = documentOf({ ...SHOP_PATHS, '/me': me }, { Problem });
   const { send, read } = serving(document, { provider: { limits: [{ quota: '2/day' }] } });
   await send('DELETE', '/orders/1');
-  expect(await read('/orders/1')).toEqual({ error: { status: 404, message: 'There is no such object.' } });
-  expect(await read('/me')).toEqual({ error: { status: 429, message: expect.stringContaining('used up') } });
+  expect(await read('/orders/1')).toEqual({
+    error: { status: 404, message: 'There is no such object.' },
+  });
+  expect(await read('/me')).toEqual({
+    error: { status: 429, message: expect.stringContaining('used up') },
+  });
 });
 
 test("the short form's routes, resources and pagination come before the document's", async () => {
@@ -115,8 +150,12 @@ test("the short form's routes, resources and pagination come before the document
 
 test("a built-in provider keeps its routes, auth and limits over its vendor's document", async () => {
   const openapi = documentOf({ '/orgs/{org}/repos': says('document'), '/zen': says('zen') });
-  const sim = createSimulator({ provider: { extends: 'github', openapi }, baseUrl: 'https://github.test' });
-  const get = (path, key = 'sim-api-key') => sim.fetch(sim.baseUrl + path, { headers: { authorization: `Bearer ${key}` } });
+  const sim = createSimulator({
+    provider: { extends: 'github', openapi },
+    baseUrl: 'https://github.test',
+  });
+  const get = (path, key = 'sim-api-key') =>
+    sim.fetch(sim.baseUrl + path, { headers: { authorization: `Bearer ${key}` } });
   const zen = await get('/zen');
   expect([await zen.json(), zen.headers.get('x-ratelimit-used')]).toEqual([{ word: 'zen' }, '1']);
   expect(await (await get('/orgs/acme/repos')).json()).toHaveLength(30);

@@ -22,7 +22,7 @@ export class Api {
   readonly shapes: Shapes;
   readonly operations: OperationEntry[];
   readonly planner: Planner;
- readonly auth: InferredAuth;
+  readonly auth: InferredAuth;
   private readonly router: Router<Rivals>;
 
   constructor(file: OpenApiFile, options: OpenApiOptions = {}) {
@@ -30,7 +30,7 @@ export class Api {
     this.shapes = new Shapes(this.document);
     this.operations = operationsOf(this.document);
     this.planner = new Planner(this.shapes, this.operations, options);
- this.auth = inferAuth(this.document, this.operations);
+    this.auth = inferAuth(this.document, this.operations);
 
     const routes = new Map<string, { method: string; path: string; target: Rivals }>();
     for (const entry of this.operations) {
@@ -56,7 +56,9 @@ export class Api {
   baseUrlFor(name: string): string {
     const server = serverOf(this.document).replace(/^\/\//, 'https://');
     const url = server.includes('{') ? undefined : parseHttpUrl(server);
-    const path = server.replace(/^(\{\w+\}|\w+):\/\/[^/]*|^[^/]*[.{][^/]*/, '').replace(/\/?[^/]*\{.*/, '');
+    const path = server
+      .replace(/^(\{\w+\}|\w+):\/\/[^/]*|^[^/]*[.{][^/]*/, '')
+      .replace(/\/?[^/]*\{.*/, '');
     const { origin, pathname } = url ?? new URL(path.replace(/^\/*/, '/'), `http://${name}.test`);
     return origin + withoutTrailingSlash(pathname);
   }
@@ -64,7 +66,8 @@ export class Api {
   /** Where to issue tokens, unless the document describes that request itself. */
   tokenUrlFrom(baseUrl: string): string | undefined {
     const { tokenUrl } = this.auth;
-    if (!tokenUrl || tokenUrl.includes('{') || !URL.canParse(tokenUrl, `${baseUrl}/`)) return undefined;
+    if (!tokenUrl || tokenUrl.includes('{') || !URL.canParse(tokenUrl, `${baseUrl}/`))
+      return undefined;
     const { href, pathname } = new URL(tokenUrl, `${baseUrl}/`);
     const paths = [pathname, href.slice(baseUrl.length)];
     return paths.some((path) => this.router.match('POST', path)) ? undefined : href;

@@ -23,7 +23,9 @@ export function withImplied(contents: ProviderPackage, api: Api): ProviderPackag
   const { provider, simulation } = contents;
   const baseURL = provider.spec.baseURL ?? api.baseUrlFor(provider.metadata.name);
   const hasOwnAuth = (provider.spec.auth ?? simulation.spec.auth) !== undefined;
-  const [declared, simulated] = hasOwnAuth ? [] : authOf(api, api.baseUrlFor(provider.metadata.name));
+  const [declared, simulated] = hasOwnAuth
+    ? []
+    : authOf(api, api.baseUrlFor(provider.metadata.name));
   const spec: SimulationSpec = {
     ...simulation.spec,
     auth: simulation.spec.auth ?? simulated,
@@ -32,7 +34,10 @@ export function withImplied(contents: ProviderPackage, api: Api): ProviderPackag
   };
   return {
     ...contents,
-    provider: { ...provider, spec: { ...provider.spec, baseURL, auth: provider.spec.auth ?? declared } },
+    provider: {
+      ...provider,
+      spec: { ...provider.spec, baseURL, auth: provider.spec.auth ?? declared },
+    },
     simulation: { ...simulation, spec },
   };
 }

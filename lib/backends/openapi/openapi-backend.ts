@@ -33,7 +33,8 @@ export function openApiBackend(api: Api, settings: OpenApiSettings): BackendFact
   const items = new Items(api.shapes, settings.seed, settings.listLength);
   const checker = settings.checkRequests ? new RequestChecker(api.shapes) : undefined;
   const mount = api.sharedStart(settings.prefix);
-  const pathOf = ({ path }: OperationEntry): string => routePathOf(path.startsWith(`${mount}/`) ? path.slice(mount.length) : path);
+  const pathOf = ({ path }: OperationEntry): string =>
+    routePathOf(path.startsWith(`${mount}/`) ? path.slice(mount.length) : path);
   const routes = api.operations.map((entry) => ({
     method: entry.method,
     path: pathOf(entry),
@@ -66,7 +67,8 @@ export function openApiBackend(api: Api, settings: OpenApiSettings): BackendFact
           isPublic: api.isPublic(entry),
           pageStyle,
           onlyReads: plan?.role === 'list' || undefined,
-          idempotencyKeyOf: plan && unlessFlawed(() => idempotencyKeyReader(api.shapes, plan.operation)),
+          idempotencyKeyOf:
+            plan && unlessFlawed(() => idempotencyKeyReader(api.shapes, plan.operation)),
           serve: (visit) => catching(() => serve(entry, pager, visit)),
         };
       });
@@ -81,7 +83,8 @@ export function openApiBackend(api: Api, settings: OpenApiSettings): BackendFact
         if (!match) return undefined;
         if (!known.has(match.target)) known.set(match.target, routesOf(match.target));
         const options = known.get(match.target)!;
-        const chosen = options.length > 1 && options.find((one) => isAskedBy(one.pageStyle!, request));
+        const chosen =
+          options.length > 1 && options.find((one) => isAskedBy(one.pageStyle!, request));
         return { target: chosen || options[0]!, vars: match.vars };
       },
       listAt(path) {
@@ -103,7 +106,9 @@ function perform(job: Job, pager: Pager | undefined): Served {
 }
 
 function isAskedBy({ positionParam = '', inBody }: PageStyle, request: PlainRequest): boolean {
-  return Boolean(request.query.get(positionParam) ?? (inBody && bodyParameters(request).get(positionParam)));
+  return Boolean(
+    request.query.get(positionParam) ?? (inBody && bodyParameters(request).get(positionParam)),
+  );
 }
 
 function catching(serve: () => Served): Served {

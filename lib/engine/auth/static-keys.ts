@@ -5,7 +5,7 @@ import { basicCredentialOf, callerAt } from './authorization';
 import { BASIC_CHALLENGE, challengeOf, placeReader, tokenHeaders } from './places';
 import type { AuthScheme, SchemeServices } from './scheme';
 
-const ANONYMOUS = 'anonymous';
+export const ANONYMOUS = 'anonymous';
 
 /** Shown in examples where any credential passes. */
 export const EXAMPLE_KEY = 'sim-api-key';

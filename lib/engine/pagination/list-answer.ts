@@ -46,7 +46,7 @@ export function answerWithList(
   return { kind: 'answered', reply, page: page && markOf(page) };
 }
 
-function markOf(page: Page): Omit<PageMark, 'list'> {
+export function markOf(page: Page): Omit<PageMark, 'list'> {
   const { start, end, total, entries, keyField } = page;
   const { style, list, asked } = page.context;
   const linksToLast = style.link?.relations.includes('last') ?? false;

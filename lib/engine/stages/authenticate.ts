@@ -5,6 +5,7 @@ import type { Requester } from '../budget/selection';
 import { readPageRequest } from '../pagination/page-request';
 import type { Routed } from '../routing';
 import { firstToStrike } from '../scenario/request-fault';
+import { ANONYMOUS } from '../auth/static-keys';
 import type { World } from '../world';
 import { type Arrived, end, type Ending, type Identified, type Metered, type Notes } from './call';
 import { costOfRequest } from './settle';
@@ -26,7 +27,7 @@ export function authenticate(world: World, call: Arrived, routed: Routed): Ident
     caller = attempt.caller;
   } else {
     credential = scheme.credentialOf(request);
-    caller = scheme.callerOf(credential);
+    caller = credential === undefined && target.isPublic ? ANONYMOUS : scheme.callerOf(credential);
   }
   // A backend that checks credentials for itself gets them in the usual header.
   if (isRefused)

@@ -6,7 +6,7 @@ import { mapStrings } from '../../base/json/json';
 import { type Eventually, isPending, whenReady } from '../../base/time/eventually';
 import { isNotFound } from '../answers';
 import type { Answered, Served, ServedRoute } from '../backend';
-import type { KeyUse } from '../idempotency';
+import { idempotencyKeyIn, type KeyUse } from '../idempotency';
 import type { PageRequest } from '../pagination/page-request';
 import type { Strikes } from '../scenario/strikes';
 import type { World } from '../world';
@@ -105,7 +105,7 @@ function answered(
   const notes: Notes = {};
   if (page) notes.page = Object.assign({ list: listKeyOf(call, call.asked as PageRequest) }, page);
   if (created !== undefined) {
-    const key = call.request.headers[world.policy.idempotency?.header ?? 'idempotency-key'];
+    const key = idempotencyKeyIn(call, world.policy.idempotency?.header ?? 'idempotency-key');
     notes.write = { created, key, isReplay: keyUse?.earlier !== undefined, wasAnswered: true };
   }
   const outcome = served.hasErrors ? 'graphql_errors' : status === 404 ? 'not_found' : 'served';

@@ -1,6 +1,7 @@
 import type { Auth, SimulatedAuth } from './auth';
 import type { Count, HeaderMap, Name, Path } from './common';
 import type { Limit, LimitAppearance } from './limits';
+import type { OpenApiSpec } from './openapi';
 import type { Pagination, PaginationType, Paging } from './paging';
 import type { ResourceOptions, ResourceSpec } from './resources';
 import type { ResponseFunction } from './response-function';
@@ -12,6 +13,10 @@ export interface ShortForm {
   name?: Name;
   /** Default: `http://<name>.test`. */
   baseUrl?: string;
+  /** An OpenAPI document: its path, or parsed. The other fields override what it implies. */
+  openapi?: string | OpenApiSpec | object;
+  /** A built-in provider or a package folder, which takes `openapi` for the routes that it lacks. */
+  extends?: string;
   auth?: ShortAuth;
   limits?: ShortLimit[];
   /** How resources, and GET routes that give a list, are paged. The size is `?limit=`. */

@@ -12,6 +12,7 @@ import type {
   Status,
 } from './common';
 import type { LimitAppearance, Refusal } from './limits';
+import type { OpenApiSpec } from './openapi';
 import type { Paging, PaginationType, Pagination } from './paging';
 import type { ResourceSpec, ResourceUse } from './resources';
 import type { ResponseFunction } from './response-function';
@@ -44,6 +45,8 @@ export interface SimulationSpec {
   idempotency?: boolean | IdempotencySpec;
   resources?: ResourceSpec[];
   routes: Route[];
+  /** An OpenAPI document that answers the other requests, by its path from `sim/`. */
+  openapi?: string | OpenApiSpec;
 }
 
 export interface IdempotencySpec {

@@ -19,6 +19,7 @@ import { validate } from '../schema-problems';
 import { parseHttpUrl } from '../url-template';
 import { expandAuth } from './auth';
 import { expandLimits } from './limits';
+import { expandOpenApi, withoutParsedDocument } from './openapi';
 import { expandRoutes, withAnswersAsFunctions } from './routes';
 
 /** Where a part of the documents was written in the short form: the longest match of a path wins. */
@@ -34,8 +35,27 @@ const PAGINATIONS: Partial<Record<PaginationType, Pagination>> = {
 /** The one place that knows the short form. What it gives is a package like any other. */
 export function packageFromShortForm(
   { value, place }: Located<unknown>,
+  openBase: (name: string) => ProviderPackage,
   files = new FixtureFiles(undefined),
   hasOtherRoutes = false,
+): ProviderPackage {
+  const { form, parsed } = withoutParsedDocument(value);
+  const own = expand({ value: form, place }, files, hasOtherRoutes);
+  const openapi = parsed ? { ...own.openapi, document: parsed } : own.openapi;
+  const { extends: base, ...others } = form as ShortForm;
+  if (base === undefined) return { ...own, openapi };
+
+  for (const field of Object.keys(others).filter((name) => name !== 'openapi'))
+    place.at(field).report('beside "extends", only "openapi" can be given', 'key');
+  throwProblems(place.source.problems);
+  const extended = openBase(base);
+  return openapi ? { ...extended, openapi, hasOtherRoutes: true } : extended;
+}
+
+function expand(
+  { value, place }: Located<unknown>,
+  files: FixtureFiles,
+  hasOtherRoutes: boolean,
 ): ProviderPackage {
   const { problems } = place.source;
   place.attempt(() => checkDepth(value));
@@ -107,6 +127,7 @@ function specsOf(
       limits: limits.appearances,
       routes: expandRoutes(form.routes ?? [], pagination, place.at('routes'), origins),
       resources: expandResources(form.resources ?? [], origins),
+      openapi: expandOpenApi(form, form.pagination === 'none' ? { type: 'none' } : pagination),
       ...{ paging, idempotency, errors, headers, etag, inventory },
     },
   };

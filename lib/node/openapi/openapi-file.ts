@@ -10,13 +10,15 @@ import { DocumentError } from '../../formats/problems';
 import { isFile, readTextFile } from '../files/text-file';
 import { locateInYaml, parseLargeYaml } from './large-yaml';
 
+const VERSION_FIELD =
+  /(^|[{,])\s*["']?(openapi|swagger)["']?\s*:\s*["']?\d+(\.\d+)*(-\w+)?["']?\s*([,}#]|$)/m;
 const EXTENSION = /\.(json|ya?ml)$/i;
 
 /** A sweep makes a simulator for each run, and a large document takes a second to parse. */
 const parsed = new LRUCache<string, { value: unknown }>({ maxSize: BOUNDS.openApiBytes });
 
 /** Reads a description. The files that it refers to are read when an answer needs them. */
-export function readOpenApiFile(path: string): OpenApiFile {
+export function readOpenApiFile(path: string, folder = '.'): OpenApiFile {
   const opened = new Map<string, OpenApiFile>();
 
   function open(name: string): OpenApiFile {
@@ -29,7 +31,17 @@ export function readOpenApiFile(path: string): OpenApiFile {
     opened.set(resolve(name), file);
     return file;
   }
-  return open(path);
+  return open(isAbsolute(path) ? path : join(folder, path));
+}
+
+/** Tells a document from the short form, whose `openapi` is a path and no version. */
+export function isOpenApiFile(path: string): boolean {
+  if (!isFile(path)) return false;
+  if (parsed.has(versionOf(path))) return true;
+  const text = textOf(path);
+  if (!VERSION_FIELD.test(text)) return false;
+  valueOf(path, text);
+  return true;
 }
 
 function referredTo(from: string, other: string): string {
@@ -42,13 +54,20 @@ function textOf(path: string): string {
   return readTextFile(path, BOUNDS.openApiBytes);
 }
 
-function valueOf(path: string): unknown {
-  if (!isFile(path)) return parse(textOf(path), path);
+function versionOf(path: string): string {
   const { size, mtimeMs, ctimeMs } = statSync(path);
-  const version = [resolve(path), size, mtimeMs, ctimeMs].join('\0');
-  const entry = parsed.get(version) ?? { value: parse(textOf(path), path) };
-  parsed.set(version, entry, { size: size + 1 });
-  return entry.value;
+  return [resolve(path), size, mtimeMs, ctimeMs].join('\0');
+}
+
+function valueOf(path: string, text?: string): unknown {
+  if (!isFile(path)) throw new TapyrSimError(`${path}: there is no such file`);
+  const version = versionOf(path);
+  const known = parsed.get(version);
+  if (known) return known.value;
+  text ??= textOf(path);
+  const value = parse(text, path);
+  parsed.set(version, { value }, { size: text.length + 1 });
+  return value;
 }
 
 function parse(text: string, file: string): unknown {

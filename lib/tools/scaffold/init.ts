@@ -5,6 +5,7 @@ import { checkIsEmpty, fillFolder } from '../../node/files/empty-folder';
 import { lintProvider } from '../contract/lint';
 import { Recording } from '../record/recording';
 import { filesFromHar, type HarSettings } from './from-har';
+import { filesFromOpenApi } from './from-openapi';
 import { filesFromRecording } from './from-recording';
 import { readmeOf, starterFiles } from './starter';
 

@@ -22,9 +22,11 @@ export function listLayoutOf(
   noun: string,
   isPaged: boolean,
 ): (Layout & Pick<Shape, 'bounds'>) | undefined {
- const shape = shapes.plain(schema);
+  const shape = shapes.plain(schema);
   if (typeOf(shape) === 'array') {
-    return shape.tuple.length > 0 ? undefined : { path: [], itemSchema: shape.items, bounds: shape.bounds };
+    return shape.tuple.length > 0
+      ? undefined
+      : { path: [], itemSchema: shape.items, bounds: shape.bounds };
   }
 
   const rankOf = ({ letters, shape }: BodyField): number => {

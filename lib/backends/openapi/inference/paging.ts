@@ -54,7 +54,10 @@ export function pageStylesOf(clues: PagingClues): PageStyle[] {
 }
 
 /** What the user says of paging comes before what is inferred. */
-export function overridden(styles: PageStyle[], { pagination, paging = {} }: OpenApiOptions): PageStyle[] {
+export function overridden(
+  styles: PageStyle[],
+  { pagination, paging = {} }: OpenApiOptions,
+): PageStyle[] {
   if (pagination) return pagination.type === 'none' ? [] : [pageStyleOf(pagination, paging)];
   return styles.map((style) => ({
     ...style,
@@ -131,9 +134,19 @@ function baseStyle(
     clampsSize: true,
     cursorField: undefined,
     cursorHeader: undefined,
-    envelope: fields.flatMap(({ path, meaning }) => LEADING.filter((fact) => fact === meaning).map((fact): [string, PageFact] => [path.map((name) => name.replaceAll('.', '\\.')).join('.'), fact])),
+    envelope: fields.flatMap(({ path, meaning }) =>
+      LEADING.filter((fact) => fact === meaning).map((fact): [string, PageFact] => [
+        path.map((name) => name.replaceAll('.', '\\.')).join('.'),
+        fact,
+      ]),
+    ),
     omitsNull: true,
-    headers: [...operation.success.headers.keys()].flatMap((name) => HEADERS.filter(([pattern]) => pattern.test(name)).map(([, fact]): [string, PageFact] => [name, fact])),
+    headers: [...operation.success.headers.keys()].flatMap((name) =>
+      HEADERS.filter(([pattern]) => pattern.test(name)).map(([, fact]): [string, PageFact] => [
+        name,
+        fact,
+      ]),
+    ),
     hasRelativeUrls: false,
     refusesGoneCursor: false,
     link: isLinked

@@ -48,7 +48,7 @@ export class Planner {
   constructor(
     private readonly shapes: Shapes,
     private readonly entries: readonly OperationEntry[],
- private readonly options: OpenApiOptions,
+    private readonly options: OpenApiOptions,
   ) {
     for (const entry of entries) {
       const outline = outlineOf(entry.path);
@@ -77,7 +77,7 @@ export class Planner {
     const list = this.listOf(operation);
     if (list) {
       const isMain = this.at(outline, 'GET')[0] === entry;
- const apart = `${stem}#${method}${path.slice(barePathOf(path).length)}`;
+      const apart = `${stem}#${method}${path.slice(barePathOf(path).length)}`;
       const resource = isMain ? this.resourceAt(stem) : this.describe(apart, list);
       return { ...common, role: 'list', resource };
     }
@@ -91,13 +91,16 @@ export class Planner {
     if (method === 'POST') {
       const resource = this.resourceAt(stem);
       const isPlural = wordsOf(outline).endsWith(`${noun}s`);
-      const isCreate = resource.list ?? (resource.hasItemPath || operation.success.status === 201 || isPlural);
+      const isCreate =
+        resource.list ?? (resource.hasItemPath || operation.success.status === 201 || isPlural);
       if (isCreate && resource.key) return { ...common, role: 'create', resource };
     }
     const isAction = method !== 'GET' && parentOf(outline).endsWith(ITEM);
     const owner = isAction ? this.resourceAt(parentOf(parentOf(stem))) : undefined;
     const { name } = this.shapes.plain(layout.itemSchema);
-    const showsItem = [owner?.itemSchema, owner?.detailSchema].some((schema) => name && name === this.shapes.plain(schema).name);
+    const showsItem = [owner?.itemSchema, owner?.detailSchema].some(
+      (schema) => name && name === this.shapes.plain(schema).name,
+    );
     return { ...common, role: 'answer', owner: showsItem ? owner : undefined };
   }
 
@@ -153,7 +156,9 @@ export class Planner {
     const itemOf = (operation: Operation): unknown =>
       itemLayoutOf(this.shapes, jsonSchemaOf(operation), noun).itemSchema;
     const detailSchema = this.sibling(itemEntry?.method === 'GET' ? itemEntry : undefined, itemOf);
-    const itemSchema = list?.itemSchema ?? (own.length > 0 ? detailSchema : undefined) ??
+    const itemSchema =
+      list?.itemSchema ??
+      (own.length > 0 ? detailSchema : undefined) ??
       this.sibling(this.at(outline, 'POST')[0], itemOf);
 
     const variable = itemEntry && variableNamesOf(stemOf(itemEntry.path)).at(-1);
@@ -163,7 +168,7 @@ export class Planner {
     );
     const keySchema = { allOf: [key?.schema, inPath?.schema] };
     const [filters, hasItemPath] = [list?.filters ?? {}, own.length > 0];
- return { path, noun, itemSchema, detailSchema, filters, key, keySchema, list, hasItemPath };
+    return { path, noun, itemSchema, detailSchema, filters, key, keySchema, list, hasItemPath };
   }
 
   /** The items of `/projects/{id}/tasks` are found at `/tasks/{id}`. */

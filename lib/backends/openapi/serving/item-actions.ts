@@ -97,7 +97,10 @@ export function create(job: ItemJob): Served {
   const answer = answerWith(job, shown(job, key, item));
   const { origin, path } = visit.request;
   if (plan.resource.hasItemPath && answer.reply.status === 201) {
-    const location = withoutTrailingSlash(path).replace(/(\.json)?$/, `/${encodeURIComponent(key)}$1`);
+    const location = withoutTrailingSlash(path).replace(
+      /(\.json)?$/,
+      `/${encodeURIComponent(key)}$1`,
+    );
     answer.reply.headers.location = origin + location;
   }
   return { ...answer, created: key };

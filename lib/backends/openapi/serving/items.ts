@@ -79,7 +79,13 @@ export class Items {
   }
 
   /** The item as one schema shows it, with whatever is known of it. */
-  make(resource: Resource, key: string, schema: unknown, known: unknown, isListed = false): unknown {
+  make(
+    resource: Resource,
+    key: string,
+    schema: unknown,
+    known: unknown,
+    isListed = false,
+  ): unknown {
     const { noun } = resource;
     const given = resource.key ? overlay(known ?? {}, nested(resource.key.path, key)) : known;
     const seed = mixText(mixText(this.seed, noun), key);

@@ -65,7 +65,10 @@ function viewOf(job: ListJob, sent: URLSearchParams): JsonList {
 }
 
 /** A value that no item can have, such as `all`, asks for something else. */
-function filtersIn({ plan: { resource }, items: { shapes } }: ListJob, sent: URLSearchParams): URLSearchParams {
+function filtersIn(
+  { plan: { resource }, items: { shapes } }: ListJob,
+  sent: URLSearchParams,
+): URLSearchParams {
   const filters = [...sent].filter(([name, value]) => {
     if (!Object.hasOwn(resource.filters, name) || sent.getAll(name).length > 1) return false;
     const { shape } = fieldsOf(shapes, resource.itemSchema).find(({ path }) => path[0] === name)!;

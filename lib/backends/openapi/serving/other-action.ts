@@ -41,7 +41,8 @@ export function answer(job: Job<AnswerPlan>): Served {
 
 function emptiedArrays({ plan, items: { shapes }, visit: { request } }: Job): unknown {
   const isLater =
-    request.query.size > 0 && asksForLaterPage(pageParametersOf(shapes, plan.operation), request.query);
+    request.query.size > 0 &&
+    asksForLaterPage(pageParametersOf(shapes, plan.operation), request.query);
   const arrays = isLater ? arraysOf(shapes, plan.layout.itemSchema, plan.noun) : [];
   return arrays.map(({ path }) => nested(path, [])).reduce(overlay, {});
 }

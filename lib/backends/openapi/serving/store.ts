@@ -96,7 +96,8 @@ export class Store {
     const own = this.listOf(resource, variables);
     if (own.knows(key)) return own;
     const other = [...this.changed.values(), ...this.opened.values()].find(
-      (list) => list.resource.noun === resource.noun && !list.resource.hasItemPath && list.knows(key),
+      (list) =>
+        list.resource.noun === resource.noun && !list.resource.hasItemPath && list.knows(key),
     );
     return other ?? own;
   }
