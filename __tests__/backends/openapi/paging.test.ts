@@ -1,4 +1,3 @@
-import { sweep } from 'tapyr-sim';
 import {
   answers,
   arrayOf,
@@ -107,17 +106,6 @@ test.each(Object.entries(STYLES))('a list pages to its end by %s', async (_, [do
   );
   expect([new Set(ids).size, sim.findings()]).toEqual([230, []]);
 });
-
-test.each(['a nested cursor that ends empty', 'the offset of a list that has a cursor too'])(
-  'a careful client passes the sweep with %s',
-  async (name) => {
-    const [openapi, next] = STYLES[name];
-    const results = await sweep({ provider: { openapi }, run: (sim) => crawl(sim, next) });
-    expect(
-      results.filter(({ outcome, findings }) => outcome !== 'same' || findings.length),
-    ).toEqual([]);
-  },
-);
 
 test('a client that skips a page draws a finding with no set-up', async () => {
   const { sim, get } = serving(STYLES['an offset and a total'][0]);

@@ -27,7 +27,7 @@ test('what is created is listed, read, updated and deleted', async () => {
   const order = await answer.json();
   expect([answer.status, order]).toMatchObject([201, { email: 'ana@shop.test', amount: 5 }]);
   expect(order).not.toHaveProperty('secret');
-  expect(sim.resource('/orders').items()).toContainEqual(order);
+  expect(sim.resource('/orders').items()).toContainEqual(expect.objectContaining(order));
 
   const path = `/orders/${order.id}`;
   await send('PATCH', path, { amount: 6 });

@@ -149,17 +149,22 @@ test("the short form's routes, resources and pagination come before the document
 });
 
 test("a built-in provider keeps its routes, auth and limits over its vendor's document", async () => {
-  const openapi = documentOf({ '/orgs/{org}/repos': says('document'), '/zen': says('zen') });
+  const openapi = documentOf({
+    '/orgs/{org}/repos': says('document'),
+    '/orgs/{org}/zen': says('zen'),
+  });
   const sim = createSimulator({
     provider: { extends: 'github', openapi },
     baseUrl: 'https://github.test',
   });
   const get = (path, key = 'sim-api-key') =>
     sim.fetch(sim.baseUrl + path, { headers: { authorization: `Bearer ${key}` } });
-  const zen = await get('/zen');
+  const zen = await get('/orgs/acme/zen');
   expect([await zen.json(), zen.headers.get('x-ratelimit-used')]).toEqual([{ word: 'zen' }, '1']);
   expect(await (await get('/orgs/acme/repos')).json()).toHaveLength(30);
-  expect(await (await get('/zen', 'wrong')).json()).toMatchObject({ message: 'Bad credentials' });
+  expect(await (await get('/orgs/acme/zen', 'wrong')).json()).toMatchObject({
+    message: 'Bad credentials',
+  });
 });
 
 describe('checking requests', () => {

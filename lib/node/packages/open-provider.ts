@@ -1,7 +1,8 @@
-import { dirname } from 'node:path';
+import { dirname, parse } from 'node:path';
 import { kindOf } from '../../formats/documents';
 import { Place } from '../../formats/place';
 import { type Problem, throwProblems } from '../../formats/problems';
+import { providerNameOf } from '../../formats/provider-name';
 import type { ProviderPackage } from '../../formats/provider-package';
 import { packageFromShortForm } from '../../formats/short-form/expand';
 import type { PackageContext } from '../../simulator/host';
@@ -26,7 +27,7 @@ function openFile(file: string, { providerPath, hasOtherRoutes }: PackageContext
   const problems: Problem[] = [];
   const openBase = (name: string): ProviderPackage => openPackage(name, providerPath, true);
   if (isOpenApiFile(file)) {
-    const value = { openapi: file };
+    const value = { name: providerNameOf(parse(file).name), openapi: file };
     return packageFromShortForm({ value, place: Place.ofObject(file, problems) }, openBase);
   }
   const [document, ...others] = readYamlFile(file, problems);

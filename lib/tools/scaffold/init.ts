@@ -12,13 +12,21 @@ import { readmeOf, starterFiles } from './starter';
 export interface InitSettings extends HarSettings {
   fromRecording?: string;
   fromHar?: string;
+  fromOpenapi?: string;
   warn: Warn;
+  print: (line: string) => void;
 }
 
 /** Writes a new package: of what was recorded, or else a small starter. Resolves to the provider's name. */
 export async function initProvider(directory: string, settings: InitSettings): Promise<string> {
   checkIsEmpty(directory);
   const name = providerNameOf(basename(resolve(directory)));
+  if (settings.fromOpenapi !== undefined) {
+    // It has no contract test to write, and its path to the document holds only in its own folder.
+    const files = filesFromOpenApi(name, settings.fromOpenapi, directory, settings.print);
+    await fillFolder(directory, Object.entries(files));
+    return name;
+  }
   await fillFolder(directory, Object.entries(filesOf(name, settings)), (draft) =>
     lintProvider(draft, { update: true }),
   );

@@ -110,7 +110,8 @@ class Maker {
     const givenTag = tag === undefined ? undefined : fieldReader(given)(tag);
     const rankOf = (branch: unknown): number => {
       const option = this.shapes.of(branch);
-      if (typeOf(option) === 'null' || this.isOpen(option)) return 2;
+      if (this.isOpen(option)) return 3;
+      if (typeOf(option) === 'null') return 2;
       return givenTag !== undefined && givenTag === tagOf(branch, discriminator) ? 0 : 1;
     };
 

@@ -25,7 +25,11 @@ export function idempotencyKeyReader(
 ): ((request: PlainRequest) => string | undefined) | undefined {
   const key = idempotencyKeyOf(shapes, operation);
   if (!key) return undefined;
-  if (key.place === 'header') return ({ headers }) => headers[key.name.toLowerCase()];
-  return (request) =>
-    (key.place === 'body' ? bodyParameters(request) : request.query).get(key.name) ?? undefined;
+  return (request) => {
+    const parameters = key.place === 'body' ? bodyParameters(request) : request.query;
+    const value =
+      key.place === 'header' ? request.headers[key.name.toLowerCase()] : parameters.get(key.name);
+    // A document does not say whether two operations share their keys, so they are taken not to.
+    return value ? `${request.path} ${value}` : undefined;
+  };
 }

@@ -170,10 +170,6 @@ function boundsOf(part: Part): Shape['bounds'] {
 
 /** What fits both. Where they only describe, the first has its way. */
 function intersect(first: Shape, second: Shape): Shape {
-  const properties = new Map(first.properties);
-  for (const [name, schema] of second.properties) {
-    properties.set(name, both(properties.get(name), schema));
-  }
   const bounds = { ...first.bounds };
   for (const [name, bound] of Object.entries(second.bounds) as [Bound, number][]) {
     const tighter = (LOWER as readonly string[]).includes(name) ? Math.max : Math.min;
@@ -186,7 +182,7 @@ function intersect(first: Shape, second: Shape): Shape {
     ),
     allowsNull: first.allowsNull && second.allowsNull,
     values: common(first.values, second.values, Object.is),
-    properties,
+    properties: allProperties(first.properties, second.properties),
     required: new Set([...first.required, ...second.required]),
     additional: both(first.additional, second.additional),
     closedTo: union(first.closedTo, second.closedTo),
@@ -206,6 +202,17 @@ function intersect(first: Shape, second: Shape): Shape {
     writeOnly: first.writeOnly || second.writeOnly,
     bounds,
   };
+}
+
+/** A map that gains nothing stays the same object, by which a cycle is recognized. */
+function allProperties(
+  first: Shape['properties'],
+  second: Shape['properties'],
+): Shape['properties'] {
+  if (first.size === 0 || second.size === 0) return first.size === 0 ? second : first;
+  const properties = new Map(first);
+  for (const [name, schema] of second) properties.set(name, both(first.get(name), schema));
+  return properties;
 }
 
 function both(first: unknown, second: unknown): unknown {
