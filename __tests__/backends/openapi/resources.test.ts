@@ -71,7 +71,9 @@ test.each([
 ])('an idempotency key may be %s', async (_, declared, fields, headers) => {
   const { get, post } = SHOP_PATHS['/orders'];
   const { sim, send } = serving(documentOf({ '/orders': { get, post: { ...post, ...declared } } }));
-  for (const _ of [1, 2]) await send('POST', '/orders', { ...NEW_ORDER, ...fields }, headers);
+  const create = () => send('POST', '/orders', { ...NEW_ORDER, ...fields }, headers);
+  await create();
+  await create();
   expect(sim.resource('/orders').items()).toHaveLength(231);
 });
 

@@ -164,7 +164,10 @@ export class RequestChecker {
 
 function complaintOf({ instancePath, message, params }: ErrorObject, name: string): Complaint {
   const param = [name, ...instancePath.split('/').slice(2)].join('.');
-  const { allowedValues, additionalProperty } = params as Record<string, unknown>;
+  const { allowedValues, additionalProperty } = params as Record<
+    string,
+    string | string[] | undefined
+  >;
   const detail = [allowedValues ?? additionalProperty ?? []].flat().join(', ');
   return { param, message: `${param} ${message}${detail && `: ${detail}`}` };
 }

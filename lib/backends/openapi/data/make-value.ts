@@ -195,7 +195,9 @@ class Maker {
         isOwnedByPerson,
       };
       const kept = value === undefined ? this.endingFor(property, words) : value;
-      members.set(name, isUnsaid ? blankOf(property) : this.make(property, child, depth + 1, kept));
+      const member = isUnsaid ? blankOf(property) : this.make(property, child, depth + 1, kept);
+      // Some schemas contradict themselves.
+      if (required.has(name) || fits(this.shapes, property, member)) members.set(name, member);
     }
     this.open.pop();
     return Object.fromEntries(members);

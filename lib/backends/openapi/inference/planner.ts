@@ -1,3 +1,5 @@
+import { makeValue } from '../data/make-value';
+import { fits } from '../schema/fits';
 import { partOf, unlessFlawed } from '../document/document';
 import {
   isJsonType,
@@ -107,11 +109,12 @@ export class Planner {
   private listOf(operation: Operation): ListPlan | undefined {
     const { method, path } = operation;
     if (method !== 'GET' && method !== 'POST') return undefined;
-    const schema = jsonSchemaOf(operation);
     const parameters = pageParametersOf(this.shapes, operation);
     const asksForPage = Boolean(parameters.page ?? parameters.offset ?? parameters.cursor);
     const isListPath = method === 'GET' && !outlineOf(path).endsWith('}');
     if (!asksForPage && !isListPath) return undefined;
+
+    const schema = this.attainable(jsonSchemaOf(operation));
 
     const layout = listLayoutOf(
       this.shapes,
@@ -132,6 +135,15 @@ export class Planner {
     if (method === 'POST' && inferred.length === 0) return undefined;
     const filters = filtersOf(this.shapes, operation, layout.itemSchema);
     return { ...layout, parameters, fields, filters, styles: overridden(inferred, this.options) };
+  }
+
+  /** Of a `oneOf` whose branches overlap, the one that a body can fit alone. */
+  private attainable(schema: unknown): unknown {
+    const { shapes } = this;
+    const { choices, properties } = shapes.of(schema);
+    if (!choices[0]?.isExclusive || properties.size > 0) return schema;
+    const sample = makeValue(shapes, schema, { noun: 'item', seed: 0 });
+    return choices[0].branches.find((branch) => fits(shapes, shapes.of(branch), sample)) ?? schema;
   }
 
   private sendsLink({ declaration }: OperationEntry): boolean {
