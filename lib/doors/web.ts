@@ -100,12 +100,18 @@ export function toResponse(
   { status, headers, body }: Reply,
   web: WebRequest,
 ): Response {
-  const init = { status, statusText: statusTextOf(status), headers: headerListOf(headers) };
+  const init = { status, statusText: statusTextOf(status), headers: headersInitOf(headers) };
   if (web.method === 'HEAD' || forbidsBody(status)) {
     discard(body);
     return new Response(null, init);
   }
   return new Response(isStream(body) && web.signal ? abortable(engine, body, web) : body, init);
+}
+
+/** A Response reads a record faster than a list, but a record cannot repeat a name. */
+function headersInitOf(headers: ReplyHeaders): Record<string, string> | [string, string][] {
+  for (const name in headers) if (typeof headers[name] !== 'string') return headerListOf(headers);
+  return headers as Record<string, string>;
 }
 
 function headerListOf(headers: ReplyHeaders): [string, string][] {

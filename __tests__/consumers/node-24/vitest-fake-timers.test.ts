@@ -24,10 +24,7 @@ test.for(['sim.fetch', 'msw'])(
     const pause = () => new Promise((resolve) => setTimeout(resolve, 1000));
     const retry = (): Promise<unknown> => read().catch(() => pause().then(retry));
     const client = retry();
-    // msw 3 answers over a socket, in real turns, which one advance of the timers does not wait for.
-    if (door === 'msw')
-      await vi.waitUntil(() => sim.journal().length === 5, { interval: 200, timeout: 30_000 });
-    else await vi.advanceTimersByTimeAsync(3000);
+    await vi.advanceTimersByTimeAsync(3000);
     expect(await client).toHaveLength(30);
   },
 );
