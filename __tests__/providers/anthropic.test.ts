@@ -75,6 +75,14 @@ describe('limits', () => {
     expect((await send('/v1/messages', large)).status).toBe(200);
   });
 
+  it('gives back all of max_tokens when a fault answers in place of the model', async () => {
+    const { send } = start({ scenario: { steps: [{ errors: { status: 529 } }] } });
+    const answer = await send('/v1/messages', ask({ max_tokens: 40_000 }));
+    expect([answer.status, left(answer, 'output-tokens'), left(answer, 'requests')]).toEqual([
+      529, 64_000, 49,
+    ]);
+  });
+
   it('states a reset as an instant', async () => {
     const messages = [{ role: 'user', content: 'word'.repeat(15_000) }];
     const { headers } = await start().send('/v1/messages', ask({ messages }));

@@ -7,6 +7,7 @@ import { authenticate, grant } from './stages/authenticate';
 import { type Arrived, end, type Ending, isEnding, type Metered } from './stages/call';
 import { intercept } from './stages/intercept';
 import { serve } from './stages/serve';
+import { refundReserved } from './stages/settle';
 import { spoil } from './stages/spoil';
 import type { World } from './world';
 
@@ -72,7 +73,7 @@ function answer(world: World, call: Metered, keyUse: KeyUse | undefined): Eventu
   const { target } = call.routed;
   const strikes = drawStrikes(call.phase, target, world.now);
   const intercepted = intercept(world, call, strikes);
-  if (intercepted) return intercepted;
+  if (intercepted) return { ...intercepted, call: refundReserved(world, call) };
 
   const ending =
     'auth' in target

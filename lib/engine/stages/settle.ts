@@ -27,6 +27,15 @@ export function refundNotModified(world: World, call: Metered): Metered {
   return meter(world, call, call.claims);
 }
 
+/** A fault has answered in place of the backend, so nothing that was reserved has been used. */
+export function refundReserved(world: World, call: Metered): Metered {
+  if (!hasFinalCost(call)) return call;
+  for (const { meter, counter, cost } of call.claims) {
+    if (meter.limit.finalCost !== undefined) counter.spend(world.now, -cost);
+  }
+  return meter(world, call, call.claims);
+}
+
 export function hasFinalCost({ claims }: Metered): boolean {
   return claims.some(({ meter }) => meter.limit.finalCost !== undefined);
 }
