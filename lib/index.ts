@@ -25,9 +25,6 @@ export type { SimulatorOptions } from './simulator/options';
 export { createSimulator } from './node/node-host';
 export type { Simulator } from './simulator/simulator';
 export type { SimulatorStatus } from './engine/status';
-export type { SweepFault } from './tools/sweep/catalogue';
-export { formatSweep } from './tools/sweep/format-sweep';
-export { sweep, type SweepOptions, type SweepResult } from './tools/sweep/sweep';
 export type { JournalEntry, Outcome } from './engine/verdict/exchange';
 export {
   type Finding,
@@ -35,3 +32,15 @@ export {
   FindingsError,
   type Rule,
 } from './engine/verdict/finding';
+export type { FetchHandler } from './backends/own/upstream';
+export type { Resource, ResourceItem } from './engine/backend';
+export type { ShortForm } from './formats/kinds/short-form';
+export {
+  assertResilient,
+  ResilienceError,
+  type ResilienceOptions,
+} from './tools/sweep/assert-resilient';
+export type { SweepFault, SweepLevel } from './tools/sweep/catalogue';
+export type { SweepResult } from './tools/sweep/judge';
+export { formatSweep } from './tools/sweep/report/format-sweep';
+export { sweep, type SweepOptions } from './tools/sweep/sweep';

@@ -1,5 +1,4 @@
-import { accessSync, constants, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { writeFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { TapyrSimError } from '../base/errors';
 import { suggest } from '../base/text/suggest';
@@ -8,7 +7,7 @@ import { Engine } from '../engine/engine';
 import type { JournalEntry } from '../engine/verdict/exchange';
 import { formatEntry, formatFindings } from '../engine/verdict/finding';
 import { createFakeClock } from '../node/clock/node-clock';
-import { isDirectory } from '../node/files/text-file';
+import { checkIsWritable } from '../node/files/writable';
 import { NODE_HOST } from '../node/node-host';
 import { findProvider, listProviders, openPackage } from '../node/packages/catalog';
 import { listen } from '../node/server/server';
@@ -148,19 +147,7 @@ function checkFlags({
     throw new TapyrSimError('--listen-base goes with --all; for one provider use --listen');
   if (clock === 'manual' && timeScale)
     throw new TapyrSimError('a manual clock has no --time-scale; drop one of the two');
-  if (report === undefined) return;
-
-  // Found out now, and not after the run that the report is for.
-  try {
-    if (isDirectory(report) || !isDirectory(dirname(report)))
-      throw new Error('not a file in a folder');
-    accessSync(dirname(report), constants.W_OK);
-  } catch (cause) {
-    throw new TapyrSimError(
-      `--report: cannot write ${report}; name a file in a folder that exists and is writable`,
-      { cause },
-    );
-  }
+  if (report !== undefined) checkIsWritable(report, '--report');
 }
 
 async function createEngines(flags: SimFlags): Promise<Engine[]> {

@@ -55,7 +55,7 @@ export function record(
     isTooCostly: notes.isTooCostly,
   };
   verdict.record(exchange);
-  setup.onEnding?.(ending, exchange);
+  setup.onEnding?.(ending, exchange, verdict);
   setup.onRequest?.(verdict.present(entry));
 }
 

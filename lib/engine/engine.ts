@@ -49,6 +49,8 @@ export class Engine {
   readonly flowing = new Set<object>();
   /** Those that are listening. */
   readonly servers = new Set<{ close(): Promise<void> }>();
+  /** Leaves every later request waiting, so that a job which is over reaches no backend. */
+  isClosed = false;
   private ceiling: { error: FindingsError; rejections: number } | undefined;
 
   constructor(readonly setup: Setup) {
@@ -60,6 +62,7 @@ export class Engine {
     signal?: AbortSignal,
     controlledClock?: SteerableClock,
   ): Delivery | Promise<Delivery> {
+    if (this.isClosed) return new Promise(() => undefined);
     if (request.path.startsWith(OWN_PREFIX)) {
       return Promise.resolve(answerOwnRoute(this, request, controlledClock)).then(ownDelivery);
     }

@@ -8,6 +8,7 @@ import type { BackendFactory, IssuedKeys } from './backend';
 import type { Costing } from './budget/costs';
 import type { Ending } from './stages/call';
 import type { Exchange, JournalEntry } from './verdict/exchange';
+import type { Verdict } from './verdict/verdict';
 
 /** A provider, compiled. It is all that the engine knows of one, and nothing changes it. */
 export interface Policy {
@@ -48,6 +49,9 @@ export interface AuthPolicy {
   bearerSchemes: readonly string[];
   tokenLifetimeMs: number;
   refreshLifetimeMs: number;
+  issuesTokens: boolean;
+  /** A token request may use up a credential, so that one whose answer is lost cannot be repeated. */
+  rotatesTokens: boolean;
   hasSessions: boolean;
 }
 
@@ -65,7 +69,9 @@ export interface Setup {
   clock: Clock;
   maxRequests: number;
   issuedKeys?: IssuedKeys;
+  /** Where frozen data stands, for runs that start at different times. */
+  frozenDataTime?: number;
   onRequest?: (entry: JournalEntry) => void;
   /** For a sweep, which needs more than the journal holds. It is called before the body is read. */
-  onEnding?: (ending: Ending, exchange: Exchange) => void;
+  onEnding?: (ending: Ending, exchange: Exchange, verdict: Verdict) => void;
 }

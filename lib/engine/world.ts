@@ -71,7 +71,7 @@ export class World {
     this.routing = new Routing(policy.address, this.scheme.endpoints ?? [], backends);
     this.verdict = new Verdict({
       startedAt,
-      timerToleranceMs: isSteerable(clock) ? 0 : REAL_TIMER_TOLERANCE_MS,
+      timerToleranceMs: isSteerable(clock) ? 0 : REAL_TIMER_TOLERANCE_MS * (clock.scale ?? 1),
       redact: policy.redact,
     });
     this.catchUp();
@@ -91,7 +91,9 @@ export class World {
   }
 
   dataTimeIn({ dataFrozenAt, dataSkewMs }: Phase, now: number): number {
-    return (dataFrozenAt ?? now) + dataSkewMs;
+    return (
+      (dataFrozenAt === undefined ? now : (this.setup.frozenDataTime ?? dataFrozenAt)) + dataSkewMs
+    );
   }
 
   listAt(path: string): StoredList | undefined {

@@ -1,4 +1,3 @@
-import { refreshLifetimeMsOf } from '../formats/oauth2';
 import { parseDuration } from '../base/time/duration';
 import type { AuthPlugin } from '../engine/auth/scheme';
 import { selectScheme } from '../engine/auth/select-scheme';
@@ -9,6 +8,7 @@ import { compileCost } from '../formats/cost-expression';
 import { errorRulesOf } from '../formats/error-semantics';
 import type { Limit } from '../formats/kinds/limits';
 import type { IdempotencySpec } from '../formats/kinds/simulation';
+import { refreshLifetimeMsOf } from '../formats/oauth2';
 
 /** Reads what the engine needs out of the documents, with the defaults filled in. */
 export function compilePolicy(
@@ -17,6 +17,7 @@ export function compilePolicy(
 ): Omit<Policy, 'address' | 'backends' | 'redact'> {
   const { metadata, spec: declared } = contents.provider;
   const { spec } = contents.simulation;
+  const authType = declared.auth?.type ?? 'none';
   return {
     name: metadata.name,
     version: metadata.version,
@@ -33,7 +34,9 @@ export function compilePolicy(
       bearerSchemes: spec.auth?.schemes ?? ['Bearer'],
       tokenLifetimeMs: parseDuration(spec.auth?.tokenLifetime ?? '10m'),
       refreshLifetimeMs: refreshLifetimeMsOf(declared.auth, spec.auth),
-      hasSessions: declared.auth?.type === 'session_login',
+      issuesTokens: /^(oauth2|session|plugin)/.test(authType),
+      rotatesTokens: /authorization_code|plugin/.test(authType) || spec.auth?.refresh !== undefined,
+      hasSessions: authType === 'session_login',
     },
     idempotency: spec.idempotency
       ? idempotencyOf(spec.idempotency === true ? {} : spec.idempotency)

@@ -51,10 +51,15 @@ const OPTION_NAMES: (keyof SimulatorOptions)[] = [
   'onRequest',
 ];
 
-export function checkOptions(options: SimulatorOptions, place: Place): void {
+export function checkOptions(
+  options: SimulatorOptions,
+  place: Place,
+  otherOptions: readonly string[],
+): void {
   if (typeof options !== 'object' || options === null)
     return place.report("pass options, as in { provider: 'example-sim' }");
-  for (const name of Object.keys(options)) place.refersTo(name, 'option', OPTION_NAMES);
+  for (const name of Object.keys(options))
+    place.refersTo(name, 'option', [...OPTION_NAMES, ...otherOptions]);
 
   const { provider, backend, seed, clock, baseUrl, maxRequests } = options;
   const isHalfPackage =

@@ -29,10 +29,11 @@ const DEFAULT_SEED = 42;
 export function resolveSetup(
   options: SimulatorOptions,
   host: Host,
+  otherOptions: readonly string[] = [],
 ): Setup & { contents: ProviderPackage } {
   const problems: Problem[] = [];
   const place = Place.ofObject('createSimulator', problems);
-  checkOptions(options, place);
+  checkOptions(options, place, otherOptions);
   throwProblems(problems);
 
   const declared = packageOf(options, host);

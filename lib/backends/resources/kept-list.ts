@@ -165,7 +165,7 @@ export class KeptList implements StoredList {
     return entry;
   }
 
-  apply({ add, like, to, update, set = {}, remove }: ListChange): void {
+  apply({ add, like, tied, to, update, set = {}, remove }: ListChange): void {
     const named = like ?? update ?? remove;
     const entry = named === undefined ? '{}' : this.collection.get(String(named));
     if (entry === undefined) return;
@@ -173,12 +173,17 @@ export class KeptList implements StoredList {
     if (remove !== undefined) this.remove(String(remove));
     if (add === undefined) return;
 
-    const fields = mergeJson(deleteRawJson(entry, this.collection.keyField), stringifyJson(add));
-    const key = keyOfEntry(fields, this.collection.keyField);
+    const { keyField } = this.collection;
+    const { created, updated } = this.timestamps;
+    const restamped = tied
+      ? []
+      : [created, updated].flatMap((field) => (field ? [splitPath(field)] : []));
+    const copy = setRawJson(restamped.reduce(deleteRawJson, entry), keyField, this.keys.fresh());
+    const fields = mergeJson(copy, stringifyJson(add));
+    const key = keyOfEntry(fields, keyField)!;
     // A list that states its order gets no item out of it.
     const end = this.options.order && like !== undefined ? undefined : to;
-    if (key === undefined || this.collection.get(key) === undefined)
-      this.create(fields, `change ${fields}`, end);
+    if (this.collection.get(key) === undefined) this.create(fields, `change ${fields}`, end);
   }
 
   differences(): Record<string, ResourceItem | null> {

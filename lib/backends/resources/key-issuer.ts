@@ -19,6 +19,8 @@ export class KeyIssuer {
   private readonly issued: NonNullable<ReturnType<IssuedKeys['get']>>;
   /** How many items were made from the same fields. */
   private readonly repeats = new Map<string, number>();
+  /** The keys of an earlier run, last first. */
+  private readonly inherited: string[];
   private highestInList: bigint | undefined;
 
   constructor(
@@ -28,14 +30,17 @@ export class KeyIssuer {
     private readonly services: BackendServices,
   ) {
     this.issued = services.issuedKeys.get(listPath) ?? { byOrigin: new Map(), highest: 0n };
+    this.inherited = [...this.issued.byOrigin.values()].reverse();
   }
 
   /** The key for an item that is made from this text, as JSON. Nothing is used up until `take`. */
   propose(origin: string): string {
+    const isTaken = (key: string): boolean => this.collection.isWritten(rawText(key));
     const earlier = this.issued.byOrigin.get(this.nameOf(origin));
-    return earlier !== undefined && !this.collection.isWritten(rawText(earlier))
-      ? earlier
-      : this.next();
+    if (earlier !== undefined && !isTaken(earlier)) return earlier;
+    // An item with the client's time in it is never made from the same text twice.
+    while (this.inherited.length > 0 && isTaken(this.inherited.at(-1)!)) this.inherited.pop();
+    return this.inherited.at(-1) ?? this.fresh();
   }
 
   take(origin: string, key: string): void {
@@ -49,7 +54,8 @@ export class KeyIssuer {
     return `${fingerprint(origin)} ${this.repeats.get(fingerprint(origin)) ?? 0}`;
   }
 
-  private next(): string {
+  /** A key that no run has had. */
+  fresh(): string {
     const { collection, options, services } = this;
     const sample = getRawJson(collection.slice(0, 1)[0] ?? '', collection.keyField) ?? '1';
     const isText = options.idPrefix !== undefined || !/^"?\d+"?$/.test(sample);

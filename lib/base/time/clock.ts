@@ -4,6 +4,8 @@ import { type Duration, toMilliseconds } from './duration';
 export interface Clock {
   /** Epoch milliseconds. */
   now(): number;
+  /** How many times as fast as real time it runs, where that is not 1. */
+  readonly scale?: number;
   /** Resolves once the duration has passed, or rejects with the signal's reason. */
   sleep(duration: Duration, signal?: AbortSignal): Promise<void>;
 }
@@ -50,6 +52,7 @@ export const systemClock: Clock = {
 export function scaleClock(base: Clock, scale: number): Clock {
   const start = base.now();
   return {
+    scale,
     now: () => start + Math.floor((base.now() - start) * scale),
     sleep: (duration, signal) => base.sleep(toMilliseconds(duration) / scale, signal),
   };

@@ -1,7 +1,7 @@
 import { formatCount } from '../../base/bounds';
 import { messageOf, TapyrSimError } from '../../base/errors';
 import { mapValues } from '../../base/json/json';
-import { mapConcurrently } from '../pool';
+import { mapConcurrently } from '../../base/time/pool';
 import { bindingsOf, type Instance } from './bindings';
 import type { Target } from './config/accounts';
 import type { Job } from './config/jobs';

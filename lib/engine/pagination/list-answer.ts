@@ -71,6 +71,7 @@ function heldOf(list: JsonList, ranks: Ranks, start: number, end: number): PageM
   return {
     list,
     ranks,
+    version: ranks.version,
     span: end > start ? [ranks.rankAt(start), ranks.rankAt(end - 1)] : undefined,
   };
 }

@@ -110,7 +110,12 @@ export interface PageMark {
   /** The keys of the page's items, where they have any. */
   keys?: () => string[];
   /** For a list that can change: the list, and the ranks of the page's first and last item. */
-  held?: { list: JsonList; ranks: Ranks; span: [first: number, last: number] | undefined };
+  held?: {
+    list: JsonList;
+    ranks: Ranks;
+    version: number;
+    span: [first: number, last: number] | undefined;
+  };
   /** Absent unless the whole page reached the client. */
   received?: { end: number; total: number; linksToLast: boolean };
 }

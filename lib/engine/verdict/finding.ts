@@ -12,6 +12,10 @@ export const RULES = [
   'page-loop',
   'lost-page',
   'request-ceiling',
+  'duplicate-write',
+  'skipped-item',
+  'oversized-request',
+  'long-wait',
 ] as const;
 
 /** Later releases add rules. */

@@ -1,3 +1,4 @@
+import { mapValues } from '../../base/json/json';
 import type { JournalEntry } from './exchange';
 
 const JOURNAL_SIZE = 10_000;
@@ -15,4 +16,21 @@ export class Journal {
   entries(): JournalEntry[] {
     return [...this.ring].sort((left, right) => left.id - right.id);
   }
+}
+
+const LONGEST_TEXT = 300;
+
+/** A copy that is fit to show. */
+export function presentEntry(entry: JournalEntry, redact: (text: string) => string): JournalEntry {
+  const show = (text: string): string => redact(text).slice(0, LONGEST_TEXT);
+  const shown = {
+    ...entry,
+    path: show(entry.path),
+    vars: mapValues(entry.vars, show),
+    steps: [...entry.steps],
+    cause: entry.cause && redact(entry.cause),
+  };
+  return Object.fromEntries(
+    Object.entries(shown).filter(([, value]) => value !== undefined),
+  ) as typeof shown;
 }

@@ -1,19 +1,20 @@
 import { formatCount } from '../../base/bounds';
-import { mapValues } from '../../base/json/json';
 import type { Exchange, JournalEntry } from './exchange';
 import type { Finding } from './finding';
 import { Histogram } from './histogram';
-import { Journal } from './journal';
+import { Journal, presentEntry } from './journal';
 import { Callers } from './rules/callers';
+import { DuplicateWrite } from './rules/duplicate-write';
+import { OversizedRequest } from './rules/oversized-request';
 import { CrawlWatcher } from './rules/paging';
 import { RejectedCredential } from './rules/rejected-credential';
 import { RetryWatcher } from './rules/retries';
 import type { Breach, Watcher } from './rules/rule';
+import { SkippedItem } from './rules/skipped-item';
 import { StaleRefreshToken } from './rules/stale-refresh-token';
 import { TokenWatcher } from './rules/tokens';
 
 const MOST_FINDINGS = 200;
-const LONGEST_TEXT = 300;
 const CEILING_EVIDENCE = 5;
 
 type Tally = Map<string, { first: Breach; times: number }>;
@@ -23,7 +24,7 @@ export interface VerdictOptions {
   /** How early a client's timer may fire. */
   timerToleranceMs: number;
   /** Removes credentials that a client has put into a path. */
-  redact(text: string): string;
+  redact: (text: string) => string;
 }
 
 /** Judges the client. It is told of each request once, and works in bounded memory. */
@@ -44,6 +45,9 @@ export class Verdict {
       new TokenWatcher(callers, report),
       new StaleRefreshToken(),
       new CrawlWatcher(callers, report),
+      new DuplicateWrite(report),
+      new SkippedItem(),
+      new OversizedRequest(),
     ];
   }
 
@@ -88,17 +92,7 @@ export class Verdict {
 
   /** A copy that is fit to show. */
   present(entry: JournalEntry): JournalEntry {
-    const show = (text: string): string => this.options.redact(text).slice(0, LONGEST_TEXT);
-    const shown = {
-      ...entry,
-      path: show(entry.path),
-      vars: mapValues(entry.vars, show),
-      steps: [...entry.steps],
-      cause: entry.cause && this.options.redact(entry.cause),
-    };
-    return Object.fromEntries(
-      Object.entries(shown).filter(([, value]) => value !== undefined),
-    ) as typeof shown;
+    return presentEntry(entry, this.options.redact);
   }
 }
 

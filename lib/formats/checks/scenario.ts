@@ -105,7 +105,7 @@ function checkRoutes(step: ScenarioStep, place: Place, contents: PackageContents
 
   for (const action of REQUEST_FAULTS) {
     const choice = step[action];
-    if (typeof choice !== 'object') continue;
+    if (typeof choice !== 'object' || (plugin && choice.authRequests === 'only')) continue;
     place.at(action, 'routes').each(choice.routes, (glob, at) => {
       if (!paths.some(compileGlobs([glob])))
         at.report(`"${glob}" matches no route ${suggest(glob, paths)}${hint}`);

@@ -104,8 +104,10 @@ export interface ListChange {
   resource?: Path;
   /** The fields of a new item. */
   add?: Record<string, unknown>;
-  /** With `add`: the key of an item to copy the other fields from, its timestamps too. */
+  /** With `add`: the key of an item to copy the other fields from. */
   like?: string | number;
+  /** With `like`: its timestamps are copied too. */
+  tied?: boolean;
   /** With `add`: which end of the list. Default: where the list puts new items. */
   to?: 'start' | 'end';
   /** The key of an item, whose fields are given in `set`. */

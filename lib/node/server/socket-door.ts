@@ -22,6 +22,7 @@ interface Arrival {
   connection: Connection;
 }
 
+const MOST_WIRE_SCALE = 10;
 const BAD_URL = { error: 'bad_request', message: 'The URL is malformed.' };
 
 /** Carries node:http requests to the engine, and its replies back. */
@@ -124,7 +125,9 @@ export class SocketDoor {
   /** Requests spend real time on the wire, and a client may also sleep on the fake clock. */
   private wireTime(): number {
     const { clock } = this.engine.setup;
-    return realElapsedMs() + (isSteerable(clock) ? clock.now() : 0);
+    // A client on a fast clock also pauses for less, but requests take no less time to arrive.
+    const scale = Math.min(Math.max(clock.scale ?? 1, 1), MOST_WIRE_SCALE);
+    return realElapsedMs() * scale + (isSteerable(clock) ? clock.now() : 0);
   }
 }
 

@@ -1,102 +1,124 @@
-import { appliesTo, costOf } from '../../engine/budget/selection';
-import { odditiesOf } from '../../engine/pagination/pager';
-import { pageStyleOf } from '../../engine/pagination/style';
-import type { PackageContents } from '../../formats/checks/context';
-import { errorRulesOf } from '../../formats/error-semantics';
-import type { PageOddity, RequestChoice, ScenarioStep } from '../../formats/kinds/scenario';
-import type { Route } from '../../formats/kinds/simulation';
-import { paginationOf } from '../../formats/route-pagination';
+import * as credentials from './faults/credentials';
+import * as failures from './faults/failures';
+import { type Fault, slowed } from './faults/fault';
+import * as pages from './faults/pages';
+import * as refusals from './faults/refusals';
+import * as streams from './faults/streams';
 
-/** One request of the clean run, and the ways to choose it again. */
-export interface Site {
-  route: Route;
-  /** When it arrived. */
-  time: number;
-  /** A fault counts only the requests that reach its stage, so the number differs by stage. */
-  onArrival: RequestChoice;
-  onceAuthenticated: RequestChoice;
-  onceAdmitted: RequestChoice;
-}
+export type SweepLevel = 'quick' | 'thorough' | 'deep';
 
-/** The step that puts a fault at a site, or undefined where the provider does not allow for it. */
-type Recipe = (site: Site, contents: PackageContents) => ScenarioStep | undefined;
+/** These never change, so that a quick sweep keeps its runs. */
+export const QUICK_FAULTS = [
+  '429-seconds',
+  '429-date',
+  '429-junk',
+  '429-bare',
+  'quota-exhausted',
+  'status-500',
+  'status-503',
+  '502-html',
+  'drop',
+  'cut-body',
+  'stall',
+  'token-expiry',
+  'short-page',
+  'empty-page',
+  'comma-in-link',
+] as const;
 
-const WAIT_SECONDS = 30;
-const PROXY_PAGE =
-  '<html><head><title>502 Bad Gateway</title></head><body><h1>Bad Gateway</h1></body></html>';
+export const THOROUGH_FAULTS = [
+  'rate-exhausted',
+  'concurrency-exhausted',
+  '429-again',
+  '429-junk-lasting',
+  '503-lasting',
+  'credential-refused',
+  'token-expiry-twice',
+  'latency',
+  '429-slow',
+  '503-slow',
+  'token-expiry-slow',
+  'cursor-back',
+  'link-attributes',
+  'relative-link',
+  '200-html',
+  '200-empty',
+  'redirect',
+  'clock-ahead',
+  'clock-behind',
+  'write-drop',
+  'write-504',
+  'write-late',
+  'stream-early-end',
+  'stream-error',
+  'stream-stall',
+  'stream-split',
+  'partial-data',
+] as const;
 
-function tooManyRequests(retryAfter: (site: Site) => string | undefined): Recipe {
-  return (site, { provider }) => {
-    const value = retryAfter(site);
-    const headers =
-      value === undefined ? {} : { [errorRulesOf(provider.spec).retryAfterHeader]: value };
-    return { errors: { ...site.onceAdmitted, status: 429, headers } };
-  };
-}
+/** Only with `changes`. */
+export const CHANGE_FAULTS = [
+  'item-added',
+  'item-added-tied',
+  'item-removed',
+  'cursor-item-removed',
+] as const;
 
-function oddPage(kind: PageOddity): Recipe {
-  return ({ route, ...site }, { provider, simulation, templates }) => {
-    const pagination = paginationOf(route, provider.spec, templates);
-    const style =
-      pagination && pageStyleOf(pagination, { ...simulation.spec.paging, ...route.paging });
-    return style && odditiesOf(style).includes(kind)
-      ? { oddPage: { ...site.onceAdmitted, kind } }
-      : undefined;
-  };
-}
-
-const exhaustQuota: Recipe = ({ route, onceAuthenticated }, { provider }) => {
-  const endpoint = { method: route.method ?? 'GET', path: route.path, isAuth: false };
-  const quota = provider.spec.limits?.find(
-    (limit) => limit.kind === 'quota' && appliesTo(limit, endpoint) && costOf(limit, endpoint) > 0,
-  );
-  return quota && { exhaust: { ...onceAuthenticated, limit: quota.name } };
-};
-
-const expireTokens: Recipe = ({ onArrival }, { provider }) => {
-  const issuesTokens = [
-    'oauth2_client_credentials',
-    'oauth2_authorization_code',
-    'session_login',
-    'plugin',
-  ].includes(provider.spec.auth?.type ?? '');
-  return issuesTokens ? { tokenExpiry: onArrival } : undefined;
-};
-
-/** Later releases add faults. */
+/** Later releases add faults to the thorough level. */
 export type SweepFault =
-  | '429-seconds'
-  | '429-date'
-  | '429-junk'
-  | '429-bare'
-  | 'quota-exhausted'
-  | 'status-500'
-  | 'status-503'
-  | '502-html'
-  | 'drop'
-  | 'cut-body'
-  | 'stall'
-  | 'token-expiry'
-  | 'short-page'
-  | 'empty-page'
-  | 'comma-in-link';
+  (typeof QUICK_FAULTS)[number] | (typeof THOROUGH_FAULTS)[number] | (typeof CHANGE_FAULTS)[number];
 
-export const CATALOGUE: Record<SweepFault, Recipe> = {
-  '429-seconds': tooManyRequests(() => String(WAIT_SECONDS)),
-  '429-date': tooManyRequests(({ time }) => new Date(time + WAIT_SECONDS * 1000).toUTCString()),
-  '429-junk': tooManyRequests(() => 'soon'),
-  '429-bare': tooManyRequests(() => undefined),
-  'quota-exhausted': exhaustQuota,
-  'status-500': (site) => ({ errors: { ...site.onceAdmitted, status: 500 } }),
-  'status-503': (site) => ({ errors: { ...site.onceAdmitted, status: 503 } }),
-  '502-html': (site) => ({
-    errors: { ...site.onceAdmitted, status: 502, contentType: 'text/html', body: PROXY_PAGE },
-  }),
-  drop: (site) => ({ drop: site.onceAdmitted }),
-  'cut-body': (site) => ({ cutBody: site.onceAdmitted }),
-  stall: (site) => ({ stallBody: site.onceAdmitted }),
-  'token-expiry': expireTokens,
-  'short-page': oddPage('short'),
-  'empty-page': oddPage('empty'),
-  'comma-in-link': oddPage('commaInLink'),
+export const CATALOGUE: Record<SweepFault, Fault> = {
+  '429-seconds': refusals.tooManyRequests,
+  '429-date': refusals.retryAtDate,
+  '429-junk': refusals.junkRetryAfter,
+  '429-bare': refusals.noRetryAfter,
+  'quota-exhausted': refusals.quotaExhausted,
+  'status-500': failures.status500,
+  'status-503': failures.status503,
+  '502-html': failures.badGateway,
+  drop: failures.drop,
+  'cut-body': failures.cutBody,
+  stall: failures.stall,
+  'token-expiry': credentials.tokenExpiry,
+  'short-page': pages.shortPage,
+  'empty-page': pages.emptyPage,
+  'comma-in-link': pages.commaInLink,
+
+  'rate-exhausted': refusals.rateExhausted,
+  'concurrency-exhausted': refusals.concurrencyExhausted,
+  '429-again': refusals.refusedAgain,
+  '429-junk-lasting': refusals.lastingJunk,
+  '503-lasting': failures.lasting503,
+  'credential-refused': credentials.credentialRefused,
+  'token-expiry-twice': credentials.tokenExpiryTwice,
+  latency: failures.latency,
+  '429-slow': slowed(refusals.tooManyRequests),
+  '503-slow': slowed(failures.status503),
+  'token-expiry-slow': slowed(credentials.tokenExpiry),
+  'cursor-back': pages.cursorBack,
+  'link-attributes': pages.linkAttributes,
+  'relative-link': pages.relativeLink,
+  '200-html': failures.html200,
+  '200-empty': failures.empty200,
+  redirect: failures.redirect,
+  'clock-ahead': refusals.clockAhead,
+  'clock-behind': refusals.clockBehind,
+  'write-drop': failures.writeDrop,
+  'write-504': failures.write504,
+  'write-late': failures.writeLate,
+  'stream-early-end': streams.streamEarlyEnd,
+  'stream-error': streams.streamError,
+  'stream-stall': streams.streamStall,
+  'stream-split': streams.streamSplit,
+  'partial-data': streams.partialData,
+
+  'item-added': pages.itemAdded,
+  'item-added-tied': pages.tiedItemAdded,
+  'item-removed': pages.itemRemoved,
+  'cursor-item-removed': pages.cursorItemRemoved,
 };
+
+export function isFault(name: string): name is SweepFault {
+  return Object.hasOwn(CATALOGUE, name);
+}

@@ -1,51 +1,115 @@
-import type { JournalEntry, Outcome } from '../../engine/verdict/exchange';
+import type { AnyRoute } from '../../engine/routing';
+import type { Method } from '../../formats/kinds/common';
 import type { RequestChoice } from '../../formats/kinds/scenario';
-import type { Route } from '../../formats/kinds/simulation';
-import type { Site } from './catalogue';
+import type { Sighting } from './sighting';
 
 export type Position = 'first' | 'middle' | 'last';
 
-export interface PlacedSite extends Site {
+/** One request of a run, and the ways to choose it again. */
+export interface Site extends Sighting {
+  route: AnyRoute;
   at: Position;
-  entry: JournalEntry;
+  /** Such as `GET /items #2`: the second request to its route. */
+  label: string;
+  /** A fault counts only the requests that reach its stage, so the number differs by stage. */
+  onArrival: RequestChoice & { nth: number };
+  onceAuthenticated: RequestChoice;
+  onceAdmitted: RequestChoice;
+  /** The page that the job read before this one, at the same path. */
+  previousPage: Sighting['page'];
+}
+
+type Routed = Sighting & { route: AnyRoute };
+
+export function routeNameOf({ route }: Routed): string {
+  return `${route.method} ${route.path}`;
+}
+
+/** In order of arrival. */
+export function withRoutes(sightings: readonly Sighting[]): Routed[] {
+  const routed = sightings.filter((sighting): sighting is Routed => sighting.route !== undefined);
+  return routed.sort((left, right) => left.entry.id - right.entry.id);
 }
 
 /** The first, the middle and the last API request that the clean run got an answer to. */
-export function chooseSites(journal: JournalEntry[], routes: readonly Route[]): PlacedSite[] {
-  const entries = journal.filter((entry) => entry.route !== undefined && !entry.auth);
-  entries.sort((left, right) => left.id - right.id);
-  const served = entries.filter((entry) => entry.outcome === 'served');
+export function quickSites(sightings: readonly Sighting[]): Site[] {
+  const routed = withRoutes(sightings);
+  const served = routed.filter(({ entry }) => entry.outcome === 'served' && !entry.auth);
+  return sitesAmong(served, positionsIn(served), routed);
+}
 
-  const positions = new Map<JournalEntry | undefined, Position>([
-    [served[Math.floor(served.length / 2)], 'middle'],
-    [served.at(-1), 'last'],
-    [served[0], 'first'],
-  ]);
-  return served.flatMap((entry) => {
-    const at = positions.get(entry);
-    return at ? [{ at, entry, ...siteOf(entry, entries, routes) }] : [];
+/** The same on each route, token requests too; and a later page and a last one, where those are not among them. */
+export function thoroughSites(sightings: readonly Sighting[]): Site[] {
+  const routed = withRoutes(sightings);
+  const byRoute = new Map<string, Routed[]>();
+  for (const sighting of routed.filter(canBeStruck)) {
+    const name = routeNameOf(sighting);
+    (byRoute.get(name) ?? byRoute.set(name, []).get(name)!).push(sighting);
+  }
+
+  return [...byRoute.values()].flatMap((requests) => {
+    const positions = positionsIn(requests);
+    const wanted = [
+      ({ page }: Sighting) => page !== undefined && page.start > 0,
+      ({ page }: Sighting) => page !== undefined && page.start > 0 && page.isLast,
+      ({ link }: Sighting) => link !== undefined,
+      ({ eventShapes }: Sighting) => eventShapes !== undefined,
+    ];
+    for (const isWanted of wanted) {
+      const found = [...positions.keys()].some((one) => one && isWanted(one))
+        ? undefined
+        : requests.find(isWanted);
+      if (found) positions.set(found, 'middle');
+    }
+    return sitesAmong(requests, positions, routed);
   });
 }
 
-function siteOf(entry: JournalEntry, entries: JournalEntry[], routes: readonly Route[]): Site {
-  const routeOf = ({ route: path, method }: JournalEntry): Route => {
-    const onPath = routes.filter((route) => route.path === path);
-    const withMethod = (wanted: string): Route | undefined =>
-      onPath.find((route) => (route.method ?? 'GET') === wanted);
-    return withMethod(method) ?? withMethod('GET')!;
-  };
-  const route = routeOf(entry);
-  const upToIt = entries.filter((other) => other.id <= entry.id && routeOf(other) === route);
-  const counting = (...stopped: Outcome[]): RequestChoice => ({
-    routes: [route.path],
-    methods: [route.method ?? 'GET'],
-    nth: upToIt.filter(({ outcome }) => !stopped.includes(outcome)).length,
+/** A 404 counts, since a job may ask whether something exists. */
+export function canBeStruck({ entry: { outcome, auth } }: Sighting): boolean {
+  return (
+    (outcome === 'served' || outcome === 'not_found') && (auth === undefined || auth === 'token')
+  );
+}
+
+function positionsIn(requests: Routed[]): Map<Routed | undefined, Position> {
+  return new Map([
+    [requests[Math.floor(requests.length / 2)], 'middle'],
+    [requests.at(-1), 'last'],
+    [requests[0], 'first'],
+  ]);
+}
+
+function sitesAmong(
+  requests: Routed[],
+  positions: Map<Routed | undefined, Position>,
+  all: Routed[],
+): Site[] {
+  return requests.flatMap((sighting) => {
+    const at = positions.get(sighting);
+    return at ? [siteOf(sighting, at, all)] : [];
   });
+}
+
+export function siteOf(sighting: Routed, at: Position, all: readonly Routed[]): Site {
+  const { route, entry } = sighting;
+  const upToIt = all.filter((other) => other.entry.id <= entry.id && other.route === route);
+  const counting = (counts: (other: Sighting) => boolean): RequestChoice & { nth: number } => ({
+    routes: [route.path],
+    methods: [route.method as Method],
+    ...(route.isAuth && { authRequests: 'only' }),
+    nth: upToIt.filter(counts).length,
+  });
+  const onceAdmitted = counting((other) => other.wasAdmitted);
   return {
-    route,
-    time: entry.time,
-    onArrival: counting(),
-    onceAuthenticated: counting('auth_failed'),
-    onceAdmitted: counting('auth_failed', 'rate_limited', 'aborted'),
+    ...sighting,
+    at,
+    label: `${entry.method} ${route.path} #${onceAdmitted.nth}`,
+    onArrival: counting(() => true),
+    onceAuthenticated: counting((other) => other.wasAuthenticated),
+    onceAdmitted,
+    previousPage: upToIt.findLast(
+      (other) => other !== sighting && other.page && other.entry.path === entry.path,
+    )?.page,
   };
 }

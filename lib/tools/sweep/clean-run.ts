@@ -1,0 +1,118 @@
+import { formatCount, MIB } from '../../base/bounds';
+import { messageOf, TapyrSimError } from '../../base/errors';
+import { SECOND_MS } from '../../base/time/duration';
+import { realElapsedMs } from '../../base/time/real-time';
+import type { Setup } from '../../engine/policy';
+import { nameOf } from '../../engine/verdict/exchange';
+import type { ScenarioStep } from '../../formats/kinds/scenario';
+import type { Sighting } from './sighting';
+import { type Runner, runTrial, type Trial, type TrialPlan } from './trial';
+
+const CLEAN_RUN_CEILING = 100_000;
+
+/** Repeats in a row, and real time spent on them, that make a loop. A loop over pages shows sooner. */
+const LOOP = { repeats: 1000, realMs: 1000, pagingRepeats: 200, bytes: 256 * MIB };
+/** Repeats with pauses, after which it is worth asking whether the job waits for the data to change. */
+const POLLS = 2000;
+/** A shorter pause is politeness, and a longer one a poller's. */
+const POLLER_PAUSE_MS = SECOND_MS;
+
+class Looping extends TapyrSimError {}
+class Polling extends TapyrSimError {}
+
+export interface CleanRunOptions {
+  /** The user's own scenario. */
+  steps: ScenarioStep[];
+  freezeData: boolean;
+  maxRequests: number | undefined;
+  wantsKeys: boolean;
+}
+
+/** Runs the job without faults, and refuses a job that does not end well. */
+export async function runClean<Result>(
+  runner: Runner<Result>,
+  setup: Setup,
+  options: CleanRunOptions,
+): Promise<{ clean: Trial<Result>; steps: ScenarioStep[] }> {
+  const { freezeData, maxRequests, wantsKeys } = options;
+  const steps = freezeData ? [...options.steps, { freezeData }] : options.steps;
+  const plan = { steps, maxRequests: maxRequests ?? CLEAN_RUN_CEILING, wantsKeys };
+  const guarded = (watchesPolls: boolean): Promise<Trial<Result>> =>
+    runTrial(runner, setup, {
+      ...plan,
+      guard: maxRequests === undefined ? loopGuard(watchesPolls) : undefined,
+    });
+
+  let clean = await guarded(freezeData);
+  if (
+    freezeData &&
+    clean.ending === 'hung' &&
+    !(clean.error instanceof Looping) &&
+    hasRepeats(clean)
+  ) {
+    const thawed = await runTrial(runner, setup, {
+      steps: options.steps,
+      maxRequests: clean.sightings.length,
+    });
+    if (thawed.ending === 'returned') {
+      throw new TapyrSimError(
+        'the job never ends without any fault, since it waits for data that depends on `now`, and a sweep holds the data still. ' +
+          'Pass freezeData: false (--no-freeze-data), and keep times out of the result',
+      );
+    }
+    if (clean.error instanceof Polling) clean = await guarded(false);
+  }
+
+  if (clean.ending !== 'returned') {
+    const log = clean.log ? `\n${clean.log}` : '';
+    throw new TapyrSimError(
+      setup.policy.redact(
+        `the job ${clean.ending} without any fault: ${messageOf(clean.error)}${log}`,
+      ),
+      { cause: clean.error },
+    );
+  }
+  return { clean, steps };
+}
+
+function hasRepeats({ sightings }: Trial): boolean {
+  return new Set(sightings.map(({ identity }) => identity)).size < sightings.length;
+}
+
+/** Stops a job whose requests have long brought nothing new, before its results fill the memory. */
+function loopGuard(watchesPolls: boolean): NonNullable<TrialPlan['guard']> {
+  const seen = new Set<string>();
+  let previous: Sighting | undefined;
+  let polls = 0;
+  let streak = { repeats: 0, bytes: 0, sinceMs: 0 };
+
+  return (sighting, size, findings) => {
+    const { identity, entry, page } = sighting;
+    const isRepeat = seen.has(identity) || (page?.isEmpty && page.start > 0);
+    const hasPaused =
+      previous?.entry.outcome !== 'rate_limited' &&
+      entry.time - (previous?.answeredAt ?? 0) >= POLLER_PAUSE_MS;
+    seen.add(identity);
+    previous = sighting;
+    if (entry.outcome === 'rate_limited') return undefined;
+
+    polls = isRepeat ? polls + 1 : 0;
+    if (!isRepeat || hasPaused) streak = { repeats: 0, bytes: 0, sinceMs: realElapsedMs() };
+    streak.repeats++;
+    streak.bytes += size;
+
+    const pageLoop =
+      polls > 0 && polls % LOOP.pagingRepeats === 0
+        ? findings().find(({ rule }) => rule === 'page-loop')
+        : undefined;
+    const isLong = streak.repeats >= LOOP.repeats && realElapsedMs() - streak.sinceMs > LOOP.realMs;
+    if (pageLoop ?? (isLong || (streak.repeats > 1 && streak.bytes > LOOP.bytes))) {
+      const why = pageLoop?.message ?? 'Give its loop an end.';
+      return new Looping(
+        `it loops, and its last ${formatCount(polls)} requests, up to ${nameOf(entry)}, brought nothing new. ${why} ` +
+          'If the job is meant to repeat itself, set maxRequests.',
+      );
+    }
+    return watchesPolls && polls >= POLLS ? new Polling('it polls') : undefined;
+  };
+}

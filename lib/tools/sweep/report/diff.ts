@@ -1,0 +1,67 @@
+import { inspect } from 'node:util';
+import type * as Diff from 'diff';
+import { formatCount } from '../../../base/bounds';
+import { valueAt } from '../../../base/json/field-path';
+import { loadLazily } from '../../../node/lazy-module';
+import { distinct } from './format-sweep';
+
+const MOST_LINES = 14;
+const LONGEST_LINE = 160;
+
+/** The start of the difference between what two runs gave: `-` for the first, and `+` for the second. */
+export function diffOf(expected: object, actual: object): string[] {
+  const parts = distinct([...Object.keys(expected), ...Object.keys(actual)]);
+  return parts.flatMap((part) =>
+    diffOfPart(part, valueAt(expected, [part]), valueAt(actual, [part])),
+  );
+}
+
+function diffOfPart(name: string, expected: unknown, actual: unknown): string[] {
+  const [before, after] = [textOf(expected), textOf(actual)];
+  if (before === after) return [];
+  const hasOtherLength =
+    Array.isArray(expected) && Array.isArray(actual) && expected.length !== actual.length;
+  const heading = hasOtherLength
+    ? `${name}: ${actual.length} items in place of ${expected.length}`
+    : `${name}:`;
+
+  const patch = loadLazily<typeof Diff>('diff').structuredPatch('', '', before, after, '', '', {
+    context: 1,
+    maxEditLength: 2000,
+  });
+  const lines =
+    patch?.hunks.flatMap((hunk, index) => (index > 0 ? [' …', ...hunk.lines] : hunk.lines)) ??
+    firstDifference(before, after);
+  const shown = lines
+    .slice(0, MOST_LINES)
+    .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line));
+  return [
+    heading,
+    ...shown,
+    ...(lines.length > MOST_LINES
+      ? [` … and ${formatCount(lines.length - MOST_LINES)} more lines`]
+      : []),
+  ];
+}
+
+/** For texts that differ too much to be compared in good time. */
+function firstDifference(before: string, after: string): string[] {
+  const [old, fresh] = [before.split('\n'), after.split('\n')];
+  const start = Math.max(
+    0,
+    old.findIndex((line, index) => line !== fresh[index]),
+  );
+  const from = (lines: string[], mark: string): string[] =>
+    lines.slice(start, start + MOST_LINES / 2).map((line) => mark + line);
+  return [...from(old, '-'), ...from(fresh, '+')];
+}
+
+/** An entry of a list is one line, so that a missing one reads as a missing line. */
+function textOf(value: unknown): string {
+  const options = { depth: null, maxArrayLength: null, maxStringLength: null, sorted: false };
+  if (typeof value === 'string') return value.endsWith('\n') ? value : `${value}\n`;
+  const lines = Array.isArray(value)
+    ? value.map((entry) => inspect(entry, { ...options, breakLength: Infinity, compact: true }))
+    : [inspect(value, options)];
+  return `${lines.join('\n')}\n`.replaceAll('[Object: null prototype] ', '');
+}

@@ -1,0 +1,45 @@
+import { inspect } from 'node:util';
+import { isBuiltIn } from '../../base/json/built-ins';
+
+/** A copy that a later run cannot change, of the same classes. What it cannot look into, it keeps. */
+export function snapshotOf(value: unknown, copies = new Map<object, unknown>()): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (copies.has(value)) return copies.get(value);
+  const copyOf = (member: unknown): unknown => snapshotOf(member, copies);
+  const keep = <Copy>(copy: Copy): Copy => (copies.set(value, copy), copy);
+
+  if (Array.isArray(value)) {
+    const list = keep<unknown[]>([]);
+    for (const element of value) list.push(copyOf(element));
+    return list;
+  }
+  if (isBuiltIn(value, 'Map')) {
+    const map = keep(new Map<unknown, unknown>());
+    for (const [key, member] of value) map.set(copyOf(key), copyOf(member));
+    return map;
+  }
+  if (isBuiltIn(value, 'Set')) return keep(new Set(Array.from(value, copyOf)));
+  if (Object.prototype.toString.call(value) !== '[object Object]') return value;
+
+  const copy = keep<Record<string, unknown>>({ ...value });
+  for (const key in copy) copy[key] = copyOf(copy[key]);
+  const prototype = Object.getPrototypeOf(value) as object | null;
+  return prototype === Object.prototype
+    ? copy
+    : (Object.setPrototypeOf(copy, prototype) as unknown);
+}
+
+/** As text that is the same whatever the order of its lists. */
+export function unorderedTextOf(value: unknown): string {
+  const lines = inspect(value, {
+    depth: null,
+    sorted: true,
+    compact: false,
+    maxArrayLength: null,
+    maxStringLength: null,
+  }).split('\n');
+  return lines
+    .map((line) => line.replace(/(,| \+)$/, ''))
+    .sort()
+    .join('\n');
+}
