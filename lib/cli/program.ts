@@ -8,6 +8,7 @@ import { addRecordCommand } from './record-command';
 import { addReplayCommand } from './replay-command';
 import { addSchemaCommand } from './schema-command';
 import { addSimCommand } from './sim-command';
+import { addSweepCommand } from './sweep-command';
 
 /** Resolves to the exit code. A command that has reported its own failure sets `process.exitCode`. */
 export async function main(argv: string[]): Promise<number> {
@@ -27,6 +28,7 @@ export async function main(argv: string[]): Promise<number> {
       '\nStart with: tapyr-sim --provider example-sim\nIts options:  tapyr-sim sim --help',
     );
   addSimCommand(program);
+  addSweepCommand(program);
   addProviderCommand(program);
   addRecordCommand(program);
   addReplayCommand(program);

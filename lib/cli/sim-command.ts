@@ -13,33 +13,20 @@ import { findProvider, listProviders, openPackage } from '../node/packages/catal
 import { listen } from '../node/server/server';
 import type { SimulatorServer } from '../simulator/host';
 import { resolveSetup } from '../simulator/setup';
-import {
-  authPluginOption,
-  type ListenAddress,
-  parseAddress,
-  parseCount,
-  parseInteger,
-  parsePositive,
-  providerPathOption,
-} from './arguments';
-import { importAuthPlugins } from './auth-plugins';
+import { collect, type ListenAddress, parseAddress, parsePositive } from './arguments';
 import { curlLines } from './curl-line';
 import { warnOfIdleLimits } from './idle-limits';
 import { assignPortOffsets } from './port-offsets';
+import { addProviderOptions, type ProviderFlags, simulatorOptionsOf } from './provider-options';
 
-interface SimFlags {
-  provider?: string;
-  backend?: string;
-  providerPath?: string[];
-  authPlugin?: string[];
-  scenario?: string;
-  seed?: number;
+interface SimFlags extends ProviderFlags {
   listen?: ListenAddress;
   all?: boolean;
   listenBase?: ListenAddress;
   timeScale?: number;
   clock?: 'real' | 'manual';
-  maxRequests?: number;
+  cors?: string[];
+  failOnFindings?: boolean;
   report?: string;
   quiet?: boolean;
 }
@@ -47,17 +34,10 @@ interface SimFlags {
 const DEFAULT_ADDRESS: ListenAddress = { host: '127.0.0.1', port: 8081 };
 
 export function addSimCommand(program: Command): void {
-  program
+  const command = program
     .command('sim', { isDefault: true })
-    .description('serve a simulated API over HTTP (the default command)')
-    .option(
-      '--provider <name>',
-      "a provider's name, a package folder, or an OpenAPI, HAR or YAML file",
-    )
-    .option('--backend <url>', 'a server that answers what no declared route takes')
-    .addOption(providerPathOption())
-    .option('--scenario <name>', "a scenario's name, or its YAML file")
-    .option('--seed <n>', 'the seed for data and faults', parseInteger)
+    .description('serve a simulated API over HTTP (the default command)');
+  addProviderOptions(command)
     .option(
       '--listen <addr>',
       'HOST:PORT; port 0 picks a free one (default: 127.0.0.1:8081)',
@@ -79,9 +59,13 @@ export function addSimCommand(program: Command): void {
         'manual',
       ]),
     )
-    .option('--max-requests <n>', 'stop answering a runaway client', parseCount)
+    .option(
+      '--cors <origin>',
+      'also answer pages of this origin, or of any with * (repeatable)',
+      collect,
+    )
+    .option('--fail-on-findings', 'exit 1 if the client broke a rule')
     .option('--report <file>', 'write an HTML report on exit')
-    .addOption(authPluginOption())
     .option('--quiet', 'log no line per request')
     .allowExcessArguments()
     .action(async (flags: SimFlags, { args: [stray] }: Command) => {
@@ -108,7 +92,11 @@ async function serve(flags: SimFlags): Promise<void> {
   try {
     for (const [index, engine] of engines.entries()) {
       servers.push(
-        await listen(engine, { ...addresses[index], manualClock: flags.clock === 'manual' }),
+        await listen(engine, {
+          ...addresses[index],
+          manualClock: flags.clock === 'manual',
+          cors: flags.cors,
+        }),
       );
     }
     console.log(engines.map((engine, index) => bannerOf(engine, servers[index]!)).join('\n'));
@@ -121,10 +109,22 @@ async function serve(flags: SimFlags): Promise<void> {
     const { provider, requests } = engine.status();
     console.log(`${provider}: ${requests} requests. ${formatFindings(engine.findings())}`);
   }
+  if (flags.timeScale !== undefined && flags.timeScale !== 1)
+    console.log(fastClockNote(flags.timeScale));
+  if (flags.failOnFindings && engines.some((engine) => engine.findings().length > 0))
+    process.exitCode = 1;
   if (flags.report !== undefined) {
     writeFileSync(flags.report, engines[0]!.report());
     console.log(`Wrote ${flags.report}`);
   }
+}
+
+/** A client on the real clock seems to wait `scale` times as long as it does. */
+function fastClockNote(scale: number): string {
+  return (
+    `Waits were judged on the clock that runs ${scale} times as fast. That is true only of a client ` +
+    `whose own clock does too, as under: faketime -f '+0 x${scale}' COMMAND`
+  );
 }
 
 function checkFlags({
@@ -151,26 +151,15 @@ function checkFlags({
 }
 
 async function createEngines(flags: SimFlags): Promise<Engine[]> {
-  const { providerPath, scenario, seed, maxRequests } = flags;
-  const authPlugins = await importAuthPlugins(flags.authPlugin);
-  const providers = flags.all ? [...listProviders(providerPath).keys()] : [flags.provider];
+  const options = await simulatorOptionsOf(flags);
+  const providers = flags.all ? [...listProviders(flags.providerPath).keys()] : [flags.provider];
   return providers.map((provider) => {
     const prefix = flags.all ? `${provider} ` : '';
     const log = (entry: JournalEntry): void =>
       console.log(prefix + formatEntry(entry) + (entry.cause ? `: ${entry.cause}` : ''));
     const onRequest = flags.quiet ? undefined : log;
     const setup = resolveSetup(
-      {
-        provider,
-        providerPath,
-        scenario,
-        seed,
-        maxRequests,
-        authPlugins,
-        onRequest,
-        backend: flags.backend,
-        clock: clockOf(flags),
-      },
+      { ...options, provider, onRequest, clock: clockOf(flags) },
       NODE_HOST,
     );
     for (const warning of setup.contents.warnings ?? []) console.error(`warning: ${warning}`);

@@ -133,6 +133,7 @@ export class Engine {
     if (!this.ceiling) {
       this.world.verdict.reachCeiling(maxRequests);
       this.ceiling = { error: new FindingsError(this.findings()), rejections: 0 };
+      this.setup.onCeiling?.(this.ceiling.error);
     }
     const { error } = this.ceiling;
     if (isSteerable(clock)) clock.failRuns(error);

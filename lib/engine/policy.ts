@@ -72,6 +72,8 @@ export interface Setup {
   /** Where frozen data stands, for runs that start at different times. */
   frozenDataTime?: number;
   onRequest?: (entry: JournalEntry) => void;
+  /** Called when the client first goes past `maxRequests`. */
+  onCeiling?: (error: Error) => void;
   /** For a sweep, which needs more than the journal holds. It is called before the body is read. */
   onEnding?: (ending: Ending, exchange: Exchange, verdict: Verdict) => void;
 }

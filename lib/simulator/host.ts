@@ -31,6 +31,8 @@ export interface ListenOptions {
   host?: string;
   /** Serves `POST /_sim/clock` and `POST /_sim/reset`. The simulator must be on a fake clock. */
   manualClock?: boolean;
+  /** Origins whose pages may call the API, besides those of this machine. `*` is any. */
+  cors?: readonly string[];
 }
 
 export interface SimulatorServer {

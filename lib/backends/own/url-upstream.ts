@@ -9,10 +9,6 @@ import type { Upstream } from './upstream';
 /** A server that is silent for this long no longer keeps a fake clock waiting. */
 const LONGEST_SILENCE_MS = 30_000;
 
-export function isLoopback({ hostname }: URL): boolean {
-  return /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-}
-
 /** Redirects go back to the client, so that only this one origin is ever contacted. */
 export function urlUpstream(
   base: URL,

@@ -106,3 +106,7 @@ export function bodyField(request: PlainRequest, name: string): string | undefin
   const value = valueAt(body, [name]) ?? valueAt(body, splitPath(name)) ?? undefined;
   return value === undefined || typeof value === 'string' ? value : stringifyJson(value);
 }
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}

@@ -4,6 +4,7 @@ import { codeOf, messageOf, TapyrSimError } from '../../base/errors';
 import { isSteerable, type SteerableClock } from '../../base/time/clock';
 import type { Engine } from '../../engine/engine';
 import type { ListenOptions, SimulatorServer } from '../../simulator/host';
+import { Cors } from './cors';
 import { SocketDoor } from './socket-door';
 
 const WAYS_OUT: Record<string, string> = {
@@ -17,6 +18,7 @@ const WAYS_OUT: Record<string, string> = {
 export async function listen(engine: Engine, options: ListenOptions): Promise<SimulatorServer> {
   const { port = 0, host = '127.0.0.1' } = options;
   const controlledClock = options.manualClock ? fakeClockOf(engine) : undefined;
+  const cors = new Cors(options.cors);
   const server = createServer();
   try {
     await startListening(server, port, host);
@@ -26,7 +28,7 @@ export async function listen(engine: Engine, options: ListenOptions): Promise<Si
   }
 
   const url = urlOf(server.address() as AddressInfo);
-  const door = new SocketDoor(engine, url, controlledClock);
+  const door = new SocketDoor(engine, url, controlledClock, cors);
   server.on('request', (request, response) => door.accept(request, response));
 
   function close(): Promise<void> {

@@ -8,6 +8,7 @@ import type { Incoming } from '../../base/http/reply';
 import { isSteerable, type SteerableClock } from '../../base/time/clock';
 import { nextTurn, realElapsedMs } from '../../base/time/real-time';
 import { type Engine, type Delivery, tooLarge } from '../../engine/engine';
+import type { Cors } from './cors';
 import { plainRequestOf, send } from './wire';
 
 interface Connection {
@@ -35,6 +36,7 @@ export class SocketDoor {
     private readonly engine: Engine,
     private readonly ownUrl: string,
     private readonly controlledClock: SteerableClock | undefined,
+    private readonly cors: Cors,
   ) {}
 
   accept(message: IncomingMessage, response: ServerResponse): void {
@@ -62,6 +64,8 @@ export class SocketDoor {
   ): void {
     const request = plainRequestOf(message, bytes, this.ownUrl);
     if (!request) return send(response, jsonReply(400, BAD_URL));
+    const intercepted = this.cors.intercept(request);
+    if (intercepted) return send(response, intercepted);
     this.arrivals.push({ request, response, connection: this.connectionOf(message.socket) });
     if (this.arrivals.length === 1) void nextTurn().then(() => this.answerArrivals());
   }
@@ -99,11 +103,12 @@ export class SocketDoor {
     arrivedAtMs: number,
     answeredAtMs: number,
   ): void {
-    const { response, connection } = arrival;
+    const { request, response, connection } = arrival;
     try {
       delivery.delivered({ connection: connection.id, arrivedAtMs, answeredAtMs });
-      if (!delivery.reply) response.destroy();
-      else send(response, delivery.reply);
+      if (!delivery.reply) return void response.destroy();
+      this.cors.expose(request, delivery.reply);
+      send(response, delivery.reply);
     } catch (error) {
       fail(response, error);
     }

@@ -25,7 +25,7 @@ export interface Case extends Strike {
 /** A fault, or the name of one run. */
 export type SweepChoice = SweepFault | `${SweepFault}${' at ' | '('}${string}`;
 
-export const PAIR_JOINT = ', then ';
+export const PAIR_JOINT = ' then ';
 
 /** The faults of a sweep, in order. A name in `only` that is no fault is refused. */
 export function faultsOf({

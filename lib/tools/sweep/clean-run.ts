@@ -6,6 +6,7 @@ import type { Setup } from '../../engine/policy';
 import { nameOf } from '../../engine/verdict/exchange';
 import type { ScenarioStep } from '../../formats/kinds/scenario';
 import type { Sighting } from './sighting';
+import type { Site } from './sites';
 import { type Runner, runTrial, type Trial, type TrialPlan } from './trial';
 
 const CLEAN_RUN_CEILING = 100_000;
@@ -115,4 +116,31 @@ function loopGuard(watchesPolls: boolean): NonNullable<TrialPlan['guard']> {
     }
     return watchesPolls && polls >= POLLS ? new Polling('it polls') : undefined;
   };
+}
+
+export function checkCleanRun(
+  { outputs, state, sightings }: Trial,
+  sites: Site[],
+  isCommand: boolean,
+): void {
+  if (sites.length === 0) {
+    const [first] = sightings;
+    const wayOut = isCommand
+      ? 'send them to $TAPYR_SIM_URL or {url}'
+      : "give its client the run's sim.fetch and sim.baseUrl";
+    const why = first
+      ? `the first ended in ${first.entry.outcome}${first.entry.cause ? ` (${first.entry.cause})` : ''}`
+      : wayOut;
+    throw new TapyrSimError(`no request of the job was served: ${why}`);
+  }
+  if (
+    Object.values(outputs ?? {}).every((output) => output === undefined) &&
+    Object.keys(state).length === 0
+  ) {
+    throw new TapyrSimError(
+      isCommand
+        ? 'the command printed and wrote nothing, so no run could differ: print its result, or write it to $TAPYR_SIM_OUT'
+        : 'the job returned nothing, so no run could differ: return its result from `run`, or read it in `observe`',
+    );
+  }
 }

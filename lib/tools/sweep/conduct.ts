@@ -1,41 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isLoopback } from '../../backends/own/url-upstream';
 import { messageOf, TapyrSimError } from '../../base/errors';
-import { suggest } from '../../base/text/suggest';
 import { mapConcurrently } from '../../base/time/pool';
 import type { Setup } from '../../engine/policy';
 import type { ScenarioStep } from '../../formats/kinds/scenario';
 import type { SimulatorOptions } from '../../simulator/options';
-import { type Case, casesOf, faultsOf, isChosen, type SweepChoice } from './cases';
+import { type Case, casesOf, faultsOf, isChosen } from './cases';
 import { CHANGE_FAULTS, type SweepLevel } from './catalogue';
-import { runClean } from './clean-run';
+import { checkCleanRun, runClean } from './clean-run';
 import { coverageOf } from './coverage';
 import { type Baseline, comparedPartOf, judge, type Judged } from './judge';
 import { pairsOf } from './pairs';
 import { showProgress } from './progress';
 import { diffOf } from './report/diff';
-import { quickSites, type Site, thoroughSites } from './sites';
+import { checkScope, type SweepScope } from './scope';
+import { quickSites, thoroughSites } from './sites';
 import { unsteadyFields } from './state';
 import { type Runner, runTrial, type Trial, type TrialPlan } from './trial';
-
-/** How far a sweep goes. */
-export interface SweepScope {
-  /**
-   * `quick` is fifteen faults at three requests. `thorough` is every fault on every route. `deep`
-   * adds a second fault on the requests that a recovery makes.
-   */
-  level?: SweepLevel;
-  /** Only these faults, so that a fault added later cannot fail the test; or single runs, by their names. */
-  only?: readonly SweepChoice[];
-  /** Also add and remove items while the job reads a list. */
-  changes?: boolean;
-  /** The most pairs that a deep sweep runs. Default: 300. */
-  maxPairs?: number;
-  /** False lets the data follow the clock, for a job that waits for it to change. */
-  freezeData?: boolean;
-  /** Lets a sweep repeat the job's writes against a `backend` URL that is not loopback. */
-  allowRemoteBackend?: boolean;
-}
 
 /** A finished sweep. */
 export interface Swept<Result = unknown> {
@@ -47,7 +27,6 @@ export interface Swept<Result = unknown> {
   gaps: string[];
 }
 
-const LEVELS: SweepLevel[] = ['quick', 'thorough', 'deep'];
 const DEFAULT_PAIRS = 300;
 
 /** The one sweep: a clean run, and then a run for each fault at each site. */
@@ -92,7 +71,8 @@ export async function conduct<Result>(
     isRealTime: runner.isRealTime,
     redact: setup.policy.redact,
   };
-  const checkRepeats = async (): Promise<void> => checkAreAlike(await run([]), baseline, runner);
+  const checkRepeats = async (): Promise<void> =>
+    checkAreAlike(await run([], { isRepeat: true }), baseline, runner);
   if (!isQuick || runner.isRealTime) await checkRepeats();
 
   const context = { policy: setup.policy, pace: runner.pace, isQuick };
@@ -118,7 +98,8 @@ export async function conduct<Result>(
   runs.push(...(await runAll(pairs.slice(0, maxPairs), tryCase, runner)));
 
   const outcomes = new Set(runs.map(({ result }) => result.outcome));
-  if (isQuick && outcomes.has('different') && !outcomes.has('same')) await checkRepeats();
+  const isDoubtful = runner.isRealTime || (isQuick && !outcomes.has('same'));
+  if (outcomes.has('different') && isDoubtful) await checkRepeats();
   return {
     runs,
     baseline,
@@ -159,61 +140,12 @@ async function runAll<Result>(
   }
 }
 
-function checkScope({
-  level,
-  maxPairs,
-  backend,
-  allowRemoteBackend,
-}: Parameters<typeof conduct>[2]): void {
-  if (!LEVELS.includes(level))
-    throw new TapyrSimError(`there is no level "${level}" ${suggest(String(level), LEVELS)}`);
-  if (maxPairs !== undefined && !(Number.isInteger(maxPairs) && maxPairs >= 0)) {
-    throw new TapyrSimError('maxPairs must be a whole number from 0');
-  }
-  const url =
-    typeof backend === 'string' || (backend && 'href' in backend) ? new URL(backend) : undefined;
-  if (url && !isLoopback(url) && !allowRemoteBackend) {
-    throw new TapyrSimError(
-      `a sweep repeats the job's writes many times, and ${url.origin} is not this machine. ` +
-        'If that server may take them, pass allowRemoteBackend: true (--allow-remote-backend)',
-    );
-  }
-}
-
-function checkCleanRun(
-  { outputs, state, sightings }: Trial,
-  sites: Site[],
-  isCommand: boolean,
-): void {
-  if (sites.length === 0) {
-    const [first] = sightings;
-    const wayOut = isCommand
-      ? 'send them to $TAPYR_SIM_URL or {url}'
-      : "give its client the run's sim.fetch and sim.baseUrl";
-    const why = first
-      ? `the first ended in ${first.entry.outcome}${first.entry.cause ? ` (${first.entry.cause})` : ''}`
-      : wayOut;
-    throw new TapyrSimError(`no request of the job was served: ${why}`);
-  }
-  if (
-    outputs?.result === undefined &&
-    outputs?.observed === undefined &&
-    Object.keys(state).length === 0
-  ) {
-    throw new TapyrSimError(
-      isCommand
-        ? 'the command printed and wrote nothing, so no run could differ: print its result, or write it to $TAPYR_SIM_OUT'
-        : 'the job returned nothing, so no run could differ: return its result from `run`, or read it in `observe`',
-    );
-  }
-}
-
 function checkAreAlike(again: Trial, { clean, unsteady, redact }: Baseline, runner: Runner): void {
   const [first, second] = [comparedPartOf(clean, unsteady), comparedPartOf(again, unsteady)];
   if (isDeepStrictEqual(first, second)) return;
   const difference =
     again.ending === 'returned'
-      ? diffOf(first, second).join('\n')
-      : `The second run ${again.ending}: ${messageOf(again.error)}`;
+      ? diffOf(first, second)
+      : [`The second run ${again.ending}: ${messageOf(again.error)}`];
   throw new TapyrSimError(redact(runner.explainChange(difference)));
 }

@@ -1,7 +1,8 @@
 import { faultsOf } from './cases';
-import type { SweepScope, Swept } from './conduct';
+import type { Swept } from './conduct';
 import { isRead } from './faults/fault';
 import type { Baseline, Judged } from './judge';
+import type { SweepScope } from './scope';
 import { routeNameOf, withRoutes } from './sites';
 
 /** What a sweep did not try, so that a pass is never taken for more than it is. */

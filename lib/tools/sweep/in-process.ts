@@ -39,7 +39,7 @@ export function inProcessRunner<Result>(
     isRealTime: false,
     explainChange: (difference) =>
       "the job's result changes from run to run without any fault: in `beforeEach` or at the start of `run`, " +
-      `reset what the client, the backend or a response function remembers\n${difference}`,
+      `reset what the client, the backend or a response function remembers\n${difference.join('\n')}`,
 
     async run(setup, { signal, isShifted }) {
       await beforeEach?.();

@@ -3,10 +3,11 @@ import { NODE_HOST } from '../../node/node-host';
 import type { SimulatorOptions } from '../../simulator/options';
 import { resolveSetup } from '../../simulator/setup';
 import type { SweepLevel } from './catalogue';
-import { conduct, type SweepScope, type Swept } from './conduct';
+import { conduct, type Swept } from './conduct';
 import { inProcessRunner, type Job } from './in-process';
 import type { SweepResult } from './judge';
 import { resultsOf } from './report/format-sweep';
+import type { SweepScope } from './scope';
 
 export interface SweepOptions<Result = unknown> extends SimulatorOptions, SweepScope, Job<Result> {}
 

@@ -19,7 +19,7 @@ export interface Runner<Result = unknown> {
   isRealTime: boolean;
   run(setup: Setup, conditions: RunConditions): Promise<Ran<Result>>;
   /** Says why two clean runs may have differed, and what to do about it. */
-  explainChange(difference: string): string;
+  explainChange(difference: string[]): string;
 }
 
 export interface RunConditions {
@@ -27,6 +27,8 @@ export interface RunConditions {
   signal: AbortSignal;
   /** The fault goes on for longer than a real command can be waited for. */
   lasts?: boolean;
+  /** A second clean run, to be held against the first. */
+  isRepeat?: boolean;
   /** The job starts later and with other random numbers, to show what depends on those. */
   isShifted?: boolean;
 }
@@ -37,7 +39,7 @@ export interface Ran<Result = unknown> {
   durationMs: number;
   result?: Result;
   /** What is compared between runs, as it was when the job ended. Undefined for nothing. */
-  outputs?: { result?: unknown; observed?: unknown };
+  outputs?: Record<string, unknown>;
   error?: unknown;
   /** What a command wrote to stderr. */
   log?: string;
@@ -66,7 +68,7 @@ export async function runTrial<Result>(
   setup: Setup,
   plan: TrialPlan,
 ): Promise<Trial<Result>> {
-  const { steps, maxRequests, lasts, isShifted, wantsKeys = false, guard } = plan;
+  const { steps, maxRequests, lasts, isRepeat, isShifted, wantsKeys = false, guard } = plan;
   const sightings: Sighting[] = [];
   const issuedKeys: IssuedKeys = new Map();
   for (const [list, { byOrigin, highest }] of plan.issuedKeys ?? [])
@@ -82,7 +84,12 @@ export async function runTrial<Result>(
     if (reason) stop.abort(reason);
   };
   const own = { ...setup, scenario: { name: 'sweep', steps }, maxRequests, issuedKeys, onEnding };
-  const { engine, ...ran } = await runner.run(own, { signal: stop.signal, lasts, isShifted });
+  const { engine, ...ran } = await runner.run(own, {
+    signal: stop.signal,
+    lasts,
+    isRepeat,
+    isShifted,
+  });
 
   const findings = engine.findings();
   const neverEnds =

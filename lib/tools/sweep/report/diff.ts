@@ -6,7 +6,8 @@ import { loadLazily } from '../../../node/lazy-module';
 import { distinct } from './format-sweep';
 
 const MOST_LINES = 14;
-const LONGEST_LINE = 160;
+const MOST_ALIKE = 3;
+const LONGEST_LINE = 110;
 
 /** The start of the difference between what two runs gave: `-` for the first, and `+` for the second. */
 export function diffOf(expected: object, actual: object): string[] {
@@ -30,8 +31,9 @@ function diffOfPart(name: string, expected: unknown, actual: unknown): string[] 
     maxEditLength: 2000,
   });
   const lines =
-    patch?.hunks.flatMap((hunk, index) => (index > 0 ? [' …', ...hunk.lines] : hunk.lines)) ??
-    firstDifference(before, after);
+    patch?.hunks.flatMap((hunk, index) =>
+      index > 0 ? [' …', ...shortened(hunk.lines)] : shortened(hunk.lines),
+    ) ?? firstDifference(before, after);
   const shown = lines
     .slice(0, MOST_LINES)
     .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line));
@@ -42,6 +44,23 @@ function diffOfPart(name: string, expected: unknown, actual: unknown): string[] 
       ? [` … and ${formatCount(lines.length - MOST_LINES)} more lines`]
       : []),
   ];
+}
+
+/** Of many lines in a row that were removed, or added, the first few say it all. */
+function shortened(lines: string[]): string[] {
+  const runs: string[][] = [];
+  for (const line of lines) {
+    if (runs.at(-1)?.[0]?.[0] === line[0]) runs.at(-1)!.push(line);
+    else runs.push([line]);
+  }
+  return runs.flatMap((run) =>
+    run.length <= MOST_ALIKE + 1
+      ? run
+      : [
+          ...run.slice(0, MOST_ALIKE),
+          `${run[0]![0]}… and ${formatCount(run.length - MOST_ALIKE)} more lines`,
+        ],
+  );
 }
 
 /** For texts that differ too much to be compared in good time. */

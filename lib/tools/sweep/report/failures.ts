@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { formatCount } from '../../../base/bounds';
 import { messageOf, TapyrSimError } from '../../../base/errors';
 import { suggest } from '../../../base/text/suggest';
@@ -13,7 +14,7 @@ import { faultOfChoice, type SweepChoice } from '../cases';
 import { CATALOGUE } from '../catalogue';
 import type { Swept } from '../conduct';
 import { type Baseline, comparedPartOf, type Judged, type SweepResult } from '../judge';
-import { struckRequestOf } from '../trial';
+import { struckRequestOf, type Trial } from '../trial';
 import { diffOf } from './diff';
 import { distinct, routeOfResult } from './format-sweep';
 
@@ -41,6 +42,8 @@ export interface Failure {
   advice: string;
   /** What runs the first case alone. */
   repeat: string;
+  /** The same account of another of its runs. */
+  alone(run: Judged): Failure;
 }
 
 const TITLES: Record<SweepResult['outcome'], string> = {
@@ -91,16 +94,18 @@ export function failuresOf(
 ): Failure[] {
   const cleanRules = baseline.clean.findings.map(({ rule }) => rule);
   const groups = new Map<string, Judged[]>();
+  const keysByFault = new Map<string, string>();
   for (const run of runs) {
     const { outcome, findings } = problemsOf(run, allowed);
     if (!outcome && findings.length === 0) continue;
     // A finding names its cause. Without one, like failures are those with the same remedy.
     const rules = distinct(findings.map(({ rule }) => rule)).sort();
-    const ownRules = rules.filter((rule) => !cleanRules.includes(rule));
-    const key = [
-      outcome,
-      ...(outcome && ownRules.length === 0 ? [CATALOGUE[run.plan.fault].advice] : rules),
-    ].join();
+    const hasOwnCause = !outcome || rules.some((rule) => !cleanRules.includes(rule));
+    const ofFault = `${outcome} ${run.plan.fault}`;
+    const key = hasOwnCause
+      ? [outcome, ...rules].join()
+      : (keysByFault.get(ofFault) ?? `${outcome} ${CATALOGUE[run.plan.fault].advice}`);
+    keysByFault.set(ofFault, key);
     groups.set(key, [...(groups.get(key) ?? []), run]);
   }
 
@@ -125,12 +130,14 @@ function describe(
   const isAlsoClean = (rule: Rule): boolean =>
     clean.findings.some((finding) => finding.rule === rule);
 
+  // What another user changed is no part of what the job did wrong.
+  const isInOutputs = plan.change && !isDeepStrictEqual(clean.outputs, trial.outputs);
+  const shown = (one: Trial): object =>
+    comparedPartOf(isInOutputs ? { ...one, state: {} } : one, unsteady);
+
   const evidence = [
     ...(outcome === 'different'
-      ? [
-          '- clean run, + this run',
-          ...diffOf(comparedPartOf(clean, unsteady), comparedPartOf(trial, unsteady)),
-        ]
+      ? ['- clean run, + this run', ...diffOf(shown(clean), shown(trial))]
       : []),
     ...('error' in result && outcome && !(result.error instanceof FindingsError)
       ? [errorText(result.error)]
@@ -151,6 +158,7 @@ function describe(
     requests: requestsAround(first, redact),
     advice: CATALOGUE[plan.fault].advice,
     repeat: repeatLine(plan.name),
+    alone: (run) => describe([run], baseline, allowed, repeatLine),
   };
 }
 

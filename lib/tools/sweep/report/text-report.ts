@@ -11,7 +11,12 @@ export function textReport(swept: Swept, failures: readonly Failure[]): string {
     const lines =
       index < MOST_IN_FULL
         ? failureLines(failure)
-        : [failure.cause, alsoUnder(failure), `Run it alone: ${failure.repeat}`];
+        : [
+            failure.cause,
+            ...failure.evidence.slice(-1).map((line) => `  ${line}`),
+            alsoUnder(failure),
+            `Run it alone: ${failure.repeat}`,
+          ];
     return [heading, ...lines.filter(Boolean).map((line) => `   ${line}`)].join('\n');
   });
   const notTried = notTriedIn(swept).map((gap) => `- ${gap}`);
