@@ -44,7 +44,9 @@ const ON_ITEMS: Record<Exclude<ResourceUse['action'], 'list'>, (job: Job) => Ser
 
   update({ list, key, visit: { request }, rendered, answer }) {
     const fields = rendered ?? writtenFields(request, list.get(key));
-    return answer(list.update(key, fields, request.method === 'PUT' ? 'replace' : 'merge'));
+    // A fixture gives only the fields to set, as the PUT of some APIs does.
+    const isWhole = request.method === 'PUT' && rendered === undefined;
+    return answer(list.update(key, fields, isWhole ? 'replace' : 'merge'));
   },
 
   delete({ list, key, rendered, answer }) {
