@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
+import { PROVIDERS } from '../client/collector/built-in';
 import { runCommand, startServing } from '../support/command-line';
 import { folderWith, packageFiles, yamlDocument } from '../support/package-folder';
 import { simulate } from '../support/simulate';
@@ -29,7 +30,7 @@ test.each([
     const env = { ...process.env, no_proxy: '127.0.0.1' };
     await promisify(execFile)('sh', ['-c', lines.join('\n')], { env, maxBuffer: Infinity });
 
-    expect(baseUrls).toHaveLength(8);
+    expect(baseUrls).toHaveLength(PROVIDERS.length);
     for (const url of baseUrls) {
       const journal = await (await fetch(new URL('/_sim/journal', url))).json();
       expect([(await statusAt(url)).scenario, journal[0].outcome]).toEqual([scenario, 'served']);
@@ -163,7 +164,7 @@ describe('a busy port', () => {
       '--provider-path',
       first,
       '--listen-base',
-      `127.0.0.1:${port - 8}`,
+      `127.0.0.1:${port - 14}`,
     );
     expect(stderr).toContain(`cannot listen on 127.0.0.1:${port}:`);
   });

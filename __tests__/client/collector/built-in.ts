@@ -16,7 +16,11 @@ export const PROVIDERS = readdirSync(FOLDER, { withFileTypes: true })
 export const INVENTORIES = {
   'aruba-central-classic': { sites: 1, aps: 3 },
   github: { issues: 6, runs: 2 },
+  gitlab: { projects: 101, pipelines: 6 },
+  'google-drive': { files: 201 },
   'meraki-dashboard': { networks: 2, devices: 4 },
+  'microsoft-graph': { users: 201 },
+  notion: { users: 201 },
   slack: { channels: 201, users: 5, messages: 3 },
   stripe: { charges: 201 },
 };

@@ -47,12 +47,21 @@ const IDENTITIES = {
   'teltonika-rutos': { identities: [{ name: 'owner', refresh }] },
 };
 
+const IDENTITIES_OF_COPY = {
+  'example-sim': withClient('sim-client-secret'),
+  gitlab: { identities: [{ name: 'owner', headers: { 'private-token': 'sim-api-key' } }] },
+};
+
 /** Fewer items where the defaults only repeat themselves. Stripe's charges still take two pages. */
 const INVENTORIES = {
   anthropic: { batches: 5, files: 5 },
   'aruba-central-classic': { aps: 2 },
   github: { repositories: 45, issues: 9 },
+  gitlab: { projects: 5, pipelines: 12 },
+  'google-drive': { files: 101 },
   'meraki-dashboard': { devices: 4 },
+  'microsoft-graph': { users: 101 },
+  notion: { users: 101 },
   openai: { batches: 5, files: 5 },
   slack: { channels: 85, users: 10 },
   stripe: { charges: 105 },
@@ -99,7 +108,7 @@ function realVarsOf({ path, vars }, urls) {
   return Object.keys(vars).map((name) => [name, groups?.[name] ?? url.searchParams.get(name)]);
 }
 
-test('there are ten built-in providers to go through', () => expect(NAMES).toHaveLength(10));
+test('there are 14 built-in providers to go through', () => expect(NAMES).toHaveLength(14));
 
 test.each(NAMES)('%s is recorded, made into a package, linted and replayed', async (name) => {
   const folder = folderWith();
@@ -155,7 +164,6 @@ test.each(NAMES)('%s is recorded, made into a package, linted and replayed', asy
     expect(expected.match(series)).toHaveLength(runs.size);
   }
 
-  const identities =
-    name === 'example-sim' ? withClient('sim-client-secret') : withKey('sim-api-key');
+  const identities = IDENTITIES_OF_COPY[name] ?? withKey('sim-api-key');
   await listening(copy, ({ baseUrl }) => expectNoDifference(out, baseUrl, identities));
 });

@@ -1,0 +1,45 @@
+apiVersion: tapyr/v1alpha1
+kind: Provider
+metadata:
+  name: gitlab
+  displayName: GitLab REST API
+  description: Projects, issues and pipelines of one group.
+  version: 0.1.0
+  docs: https://docs.gitlab.com/api/rest/
+  validation:
+    status: simulator
+spec:
+  baseURL: '{{ .params.baseURL | default "https://gitlab.com/api/v4" | trimSuffix "/" }}'
+  params:
+    - { name: baseURL, description: 'Another address for the API, with /api/v4.' }
+  secrets:
+    - { name: token, required: true, description: A personal access token. }
+  auth:
+    type: header
+    header: { name: PRIVATE-TOKEN, value: { secret: token } }
+  errors:
+    rateLimited: { defaultPenalty: 1m }
+  pagination:
+    type: link_header
+    linkHeader: { pageSizeParam: per_page, pageSize: 100 }
+  limits:
+    - name: authenticated-api
+      description: All requests of a user on gitlab.com.
+      kind: quota
+      max: 2000
+      window: { period: minute }
+      scope: { by: [account] }
+      sync:
+        limitHeader: RateLimit-Limit
+        remainingHeader: RateLimit-Remaining
+        resetHeader: RateLimit-Reset
+      source: { kind: assumed }
+
+    - name: issue-creation
+      description: One of the limits on single endpoints, whose refusal names no wait.
+      kind: quota
+      max: 200
+      window: { period: minute }
+      scope: { by: [account] }
+      appliesTo: { endpoints: [/projects/*/issues], methods: [POST] }
+      source: { kind: assumed }

@@ -1,0 +1,156 @@
+apiVersion: tapyr/v1alpha1
+kind: Simulation
+metadata:
+  name: google-drive
+spec:
+  basePath: /drive/v3
+  portOffset: 13
+  inventory:
+    sets:
+      # Every 25th is a folder, which holds the 24 after it.
+      - { name: files, count: 250 }
+  auth:
+    accept: { bearer: [sim-api-key] }
+    # The SDK sends an `auth` that is text in this way.
+    alsoIn: [{ query: key }]
+
+  limits:
+    user:
+      refusal:
+        body:
+          error:
+            code: '{#status}'
+            message: User rate limit exceeded.
+            errors:
+              - {
+                  domain: usageLimits,
+                  reason: userRateLimitExceeded,
+                  message: User rate limit exceeded.,
+                }
+
+  # A refusal is a 403, and only its reason tells it from a lack of permission.
+  errors:
+    rateLimited:
+      retryAfter: none
+      body:
+        error:
+          code: '{#status}'
+          message: Rate limit exceeded.
+          errors:
+            - { domain: usageLimits, reason: rateLimitExceeded, message: Rate limit exceeded. }
+    authFailed:
+      body:
+        error:
+          code: '{#status}'
+          message: Invalid Credentials
+          errors:
+            - { domain: global, reason: authError, message: Invalid Credentials }
+    authMissing:
+      body:
+        error:
+          code: '{#status}'
+          message: Login Required.
+          errors:
+            - { domain: global, reason: required, message: Login Required. }
+    notFound:
+      body:
+        error:
+          code: '{#status}'
+          message: Not Found
+          errors:
+            - { domain: global, reason: notFound, message: Not Found }
+    objectNotFound:
+      body:
+        error:
+          code: '{#status}'
+          message: File not found.
+          errors:
+            - { domain: global, reason: notFound, message: File not found. }
+    badRequest:
+      body:
+        error:
+          code: '{#status}'
+          message: '{message}'
+          errors:
+            - { domain: global, reason: invalid, message: '{message}' }
+    conflict:
+      body:
+        error:
+          code: '{#status}'
+          message: A file already exists with the provided ID.
+          errors:
+            - {
+                domain: global,
+                reason: fileIdInUse,
+                message: A file already exists with the provided ID.,
+              }
+    injected:
+      body:
+        error:
+          code: '{#status}'
+          message: '{message}'
+          errors:
+            - { domain: global, reason: backendError, message: '{message}' }
+    injectedByStatus:
+      '401':
+        body:
+          error:
+            code: '{#status}'
+            message: Invalid Credentials
+            errors:
+              - { domain: global, reason: authError, message: Invalid Credentials }
+      '403':
+        body:
+          error:
+            code: '{#status}'
+            message: '{message}'
+            errors:
+              - { domain: global, reason: insufficientFilePermissions, message: '{message}' }
+      '404':
+        body:
+          error:
+            code: '{#status}'
+            message: '{message}'
+            errors:
+              - { domain: global, reason: notFound, message: '{message}' }
+
+  paging:
+    defaultSize: 100
+    maxSize: 1000
+    cursorHeader: false
+    omitNull: true
+    envelope: { nextPageToken: nextCursor }
+
+  resources:
+    - path: /files
+      order: newestFirst
+      idPrefix: '1'
+      standardRoutes: false
+      from: { items: { set: files, template: fixtures/file.json.njk, reverse: true } }
+      filters: {}
+
+  routes:
+    - path: /about
+      response: { template: fixtures/about.json.njk }
+
+    - path: /files
+      pagination: cursor
+      resource: { path: /files, action: list }
+      response:
+        body: { kind: 'drive#fileList', incompleteSearch: false }
+        itemsField: files
+    - method: POST
+      path: /files
+      resource: { path: /files, action: create }
+      response: { template: fixtures/create-file.json.njk }
+    - path: /files/{fileId}
+      resource: { path: /files, action: read }
+      response: {}
+    - method: PATCH
+      path: /files/{fileId}
+      resource: { path: /files, action: update }
+      response: {}
+    - method: DELETE
+      path: /files/{fileId}
+      resource: { path: /files, action: delete }
+      response: { status: 204 }

@@ -1,0 +1,130 @@
+apiVersion: tapyr/v1alpha1
+kind: Simulation
+metadata:
+  name: microsoft-graph
+spec:
+  basePath: /v1.0
+  portOffset: 12
+  inventory:
+    sets:
+      - { name: users, count: 250 }
+      - { name: messages, count: 120 }
+  auth:
+    accept: { bearer: [sim-api-key] }
+  headers:
+    request-id: &request-id 00000000-0000-4000-8000-000000000000
+
+  errors:
+    rateLimited:
+      body:
+        error:
+          code: TooManyRequests
+          message: Please retry again later.
+          innerError: &inner { request-id: *request-id, date: '2026-01-01T00:00:00' }
+    authFailed:
+      body:
+        error:
+          code: InvalidAuthenticationToken
+          message: Access token validation failure.
+          innerError: *inner
+    authMissing:
+      body:
+        error:
+          code: InvalidAuthenticationToken
+          message: Access token is empty.
+          innerError: *inner
+    notFound:
+      status: 400
+      body:
+        error:
+          code: BadRequest
+          message: 'Resource not found for the path {path}.'
+          innerError: *inner
+    objectNotFound:
+      status: 404
+      body:
+        error:
+          code: ErrorItemNotFound
+          message: The specified object was not found in the store.
+          innerError: *inner
+    badRequest:
+      body:
+        error:
+          code: BadRequest
+          message: '{message}'
+          innerError: *inner
+    injected:
+      body:
+        error:
+          code: generalException
+          message: '{message}'
+          innerError: *inner
+    injectedByStatus:
+      '401':
+        body:
+          error:
+            code: InvalidAuthenticationToken
+            message: '{message}'
+            innerError: *inner
+      '403':
+        body:
+          error:
+            code: accessDenied
+            message: '{message}'
+            innerError: *inner
+      '503':
+        body:
+          error:
+            code: serviceNotAvailable
+            message: '{message}'
+            innerError: *inner
+
+  # The SDK's PageIterator takes a null link for a link, so the last page has none at all.
+  paging:
+    cursorHeader: false
+    omitNull: true
+    envelope: { '@odata.nextLink': nextUrl }
+
+  resources:
+    - path: &messages /me/messages
+      order: newestFirst
+      idPrefix: AAMk
+      standardRoutes: false
+      from: { items: { set: messages, template: fixtures/message.json.njk, reverse: true } }
+      filters: {}
+
+  routes:
+    - path: /me
+      response: { template: fixtures/get-user.json.njk }
+    - path: /users
+      pagination: cursor
+      paging: { defaultSize: 100, maxSize: 999, outOfRange: reject }
+      response:
+        body: { '@odata.context': 'https://graph.microsoft.com/v1.0/$metadata#users' }
+        itemsField: value
+        items: { set: users, template: fixtures/user.json.njk }
+    - path: /users/{id}
+      response: { template: fixtures/get-user.json.njk }
+
+    - path: /me/messages
+      pagination: cursor
+      paging: { defaultSize: 10, maxSize: 1000 }
+      resource: { path: *messages, action: list }
+      response:
+        body: { '@odata.context': 'https://graph.microsoft.com/v1.0/$metadata#me/messages' }
+        itemsField: value
+    - method: POST
+      path: /me/messages
+      resource: { path: *messages, action: create }
+      response: { status: 201, template: fixtures/create-draft.json.njk }
+    - path: /me/messages/{id}
+      resource: { path: *messages, action: read }
+      response: {}
+    - method: PATCH
+      path: /me/messages/{id}
+      resource: { path: *messages, action: update }
+      response: {}
+    - method: DELETE
+      path: /me/messages/{id}
+      resource: { path: *messages, action: delete }
+      response: { status: 204 }

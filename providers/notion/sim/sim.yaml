@@ -1,0 +1,196 @@
+apiVersion: tapyr/v1alpha1
+kind: Simulation
+metadata:
+  name: notion
+spec:
+  basePath: /v1
+  portOffset: 10
+  inventory:
+    sets:
+      - { name: users, count: 230 }
+      # The rows of the one data source.
+      - { name: pages, count: 250 }
+      - { name: blocks, parent: pages, count: 12 }
+  auth:
+    accept: { bearer: [sim-api-key] }
+  headers:
+    X-Notion-Request-Id: &request-id 00000000-0000-4000-8000-000000000000
+
+  limits:
+    workspace:
+      refusal:
+        body:
+          object: error
+          status: '{#status}'
+          code: rate_limited
+          message: This workspace has been rate limited. Try again later.
+          additional_data: { rate_limit_reason: public_api_space_request_rate_limit }
+          request_id: *request-id
+
+  # The SDK decides whether to retry by the code in the body, and not by the status.
+  errors:
+    rateLimited:
+      body:
+        object: error
+        status: '{#status}'
+        code: rate_limited
+        message: You have been rate limited. Try again later.
+        additional_data: { rate_limit_reason: public_api_request_rate_limit }
+        request_id: *request-id
+    authFailed:
+      body:
+        object: error
+        status: '{#status}'
+        code: unauthorized
+        message: API token is invalid.
+        request_id: *request-id
+    notFound:
+      status: 400
+      body:
+        object: error
+        status: '{#status}'
+        code: invalid_request_url
+        message: Invalid request URL.
+        request_id: *request-id
+    objectNotFound:
+      status: 404
+      body:
+        object: error
+        status: '{#status}'
+        code: object_not_found
+        message: Could not find the object. Make sure that it is shared with your connection.
+        request_id: *request-id
+    badRequest:
+      body:
+        object: error
+        status: '{#status}'
+        code: validation_error
+        message: '{message}'
+        request_id: *request-id
+    injected:
+      body:
+        object: error
+        status: '{#status}'
+        code: internal_server_error
+        message: '{message}'
+        request_id: *request-id
+    injectedByStatus:
+      '400':
+        body:
+          object: error
+          status: '{#status}'
+          code: validation_error
+          message: '{message}'
+          request_id: *request-id
+      '401':
+        body:
+          object: error
+          status: '{#status}'
+          code: unauthorized
+          message: API token is invalid.
+          request_id: *request-id
+      '403':
+        body:
+          object: error
+          status: '{#status}'
+          code: restricted_resource
+          message: '{message}'
+          request_id: *request-id
+      '404':
+        body:
+          object: error
+          status: '{#status}'
+          code: object_not_found
+          message: '{message}'
+          request_id: *request-id
+      '409':
+        body:
+          object: error
+          status: '{#status}'
+          code: conflict_error
+          message: '{message}'
+          request_id: *request-id
+      '503':
+        body:
+          object: error
+          status: '{#status}'
+          code: service_unavailable
+          message: '{message}'
+          request_id: *request-id
+      '504':
+        body:
+          object: error
+          status: '{#status}'
+          code: gateway_timeout
+          message: '{message}'
+          request_id: *request-id
+      '529':
+        body:
+          object: error
+          status: '{#status}'
+          code: service_overload
+          message: Notion is overloaded. Try again later.
+          request_id: *request-id
+
+  paging:
+    maxSize: 100
+    outOfRange: reject
+    cursorHeader: false
+    envelope: { next_cursor: nextCursor, has_more: hasMore }
+
+  resources:
+    - path: /pages
+      standardRoutes: false
+      from: { items: { set: pages, template: fixtures/page.json.njk } }
+      filters:
+        in_trash: { field: in_trash, default: 'false' }
+    - path: /pages/{block_id}/blocks
+      standardRoutes: false
+      from: { template: fixtures/blocks.json.njk }
+      filters: {}
+
+  routes:
+    - path: /users
+      pagination: cursor
+      response:
+        body: { object: list, results: [], type: user, user: {} }
+        itemsField: results
+        items: { set: users, template: fixtures/user.json.njk }
+    - path: /users/me
+      response: { template: fixtures/get-bot.json.njk }
+    - path: /users/{user_id}
+      response: { template: fixtures/get-user.json.njk }
+
+    - method: POST
+      path: /search
+      pagination: cursor
+      paging: { in: body }
+      response: { template: fixtures/search.json.njk, itemsField: results }
+
+    - path: /data_sources/{data_source_id}
+      response: { template: fixtures/get-data-source.json.njk }
+    - method: POST
+      path: /data_sources/{data_source_id}/query
+      pagination: cursor
+      paging: { in: body }
+      resource: { path: /pages, action: list }
+      response: { template: fixtures/query-data-source.json.njk, itemsField: results }
+
+    - method: POST
+      path: /pages
+      resource: { path: /pages, action: create }
+      response: { template: fixtures/create-page.json.njk }
+    - path: /pages/{page_id}
+      resource: { path: /pages, action: read }
+      response: {}
+    - method: PATCH
+      path: /pages/{page_id}
+      resource: { path: /pages, action: update }
+      response: { template: fixtures/update-page.json.njk }
+
+    - path: /blocks/{block_id}/children
+      pagination: cursor
+      resource: { path: '/pages/{block_id}/blocks', action: list }
+      response:
+        body: { object: list, results: [], type: block, block: {} }
+        itemsField: results

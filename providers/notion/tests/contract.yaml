@@ -1,0 +1,21 @@
+apiVersion: tapyr/v1alpha1
+kind: Account
+metadata:
+  name: acme
+spec:
+  provider: notion
+  params: { baseURL: $SIM_URL }
+  secrets:
+    token: { env: NOTION_TOKEN }
+---
+apiVersion: tapyr/v1alpha1
+kind: Job
+metadata:
+  name: users
+spec: { account: acme, template: users }
+---
+apiVersion: tapyr/v1alpha1
+kind: Job
+metadata:
+  name: connection
+spec: { account: acme, template: connection }
