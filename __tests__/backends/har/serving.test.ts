@@ -111,10 +111,25 @@ test('no cookie or credential of the file is served, listed or logged', async ()
     overSocket,
     await server.stop(),
   ];
-  expect(JSON.stringify(shown)).not.toMatch(/tulip|b25hOn|cookie/i);
+  expect(shown.at(-1).stderr).toContain('warning: left out the requests to https://login.test');
+  expect(JSON.stringify(shown)).not.toMatch(/tulip|b25hOn|set-cookie/i);
   expect(body).toMatchObject({ session: { state: 'accepted' }, total_tokens: 153 });
   expect(JSON.parse(overSocket)).toEqual(body);
   expect(await json(`/carts/${body.session.id}`)).toEqual({ up: true });
+});
+
+test('settings in cookies and parameters leave the data alone, and a number stays a number', async () => {
+  const headers = { Cookie: 'tz=Europe%2FVilnius; back=%2Fprojects; uid=55667788' };
+  const project = { created_at: 1, description: '', zone: 'Europe/Vilnius', owner: 55667788 };
+  const { json } = serving(
+    harWith(
+      entry('/projects?sort_key=created_at&key=description', project, { headers }),
+      entry('/owners/55667788', { up: true }, { status: 304 }),
+    ),
+  );
+  const served = await json('/projects');
+  expect(served).toEqual({ ...project, owner: 900_000_001 });
+  expect(await json(`/owners/${served.owner}`)).toEqual({ up: true });
 });
 
 test('bodies are read from base64 and from side files, and a missing one is a 501 that says so', async () => {
@@ -124,7 +139,7 @@ test('bodies are read from base64 and from side files, and a missing one is a 50
   };
   const { json, send } = serving(
     fileIn({
-      'SESSION.HAR': textOf(
+      'saved by a proxy.json': textOf(
         inSideFile('parts/0a1b.json'),
         entry('/b', '', { content: packed }),
         entry('/c', '', { content: { text: undefined, size: 9 } }),
@@ -152,6 +167,16 @@ test.each([
     'has broken base64',
     textOf(entry('/a', '', { content: { text: '{}', encoding: 'base64' } })),
     'response.content: its encoding is base64, and its text is not',
+  ],
+  [
+    'has no method',
+    textOf(entry('/a', {}, { method: 'GET.' })),
+    'request.method: must be a method',
+  ],
+  [
+    'has a status in quotes',
+    textOf(entry('/a', {}, { status: '200' })),
+    'status: must be a number',
   ],
   ['is a zip archive', 'PK\x03\x04', 'zip archive; unpack it'],
   ['is gzipped', gzipSync(textOf()), 'compressed with gzip'],

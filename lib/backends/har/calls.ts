@@ -50,6 +50,8 @@ export function apiIn(
     ({ url, method, isApiCall }) => url.origin === origin && isApiCall && METHODS.includes(method),
   );
   const calls = callsOf(entries, credentials);
+  if (entries.some(({ url }) => credentials.isIn(url.pathname)))
+    warn('paths that held a cookie or a credential are served with a stand-in for it');
   const served = calls.filter(isLasting);
   const routes = new Set(served.map(routeOf));
   for (const call of calls) {
@@ -102,7 +104,8 @@ function callsOf(entries: readonly HarEntry[], credentials: HarCredentials): Har
         Array.from(query.keys(), (name) => [name, credentials.redact(url.searchParams.get(name)!)]),
       ),
       sent: redacted(sentIn(entry)),
-      status,
+      // A browser saves the body from its cache with a 304.
+      status: status === 304 ? 200 : status,
       headers: Object.fromEntries(harmless(kept.map((name) => [name, headerIn(headers, name)!]))),
       body: bodies[index],
       isBodyMissing,

@@ -13,13 +13,17 @@ const SURELY_SECRET =
 const ABOUT_A_SECRET = /^(url|uri|endpoint|name|title|symbol)$/;
 /** Inside an object such as `session`, these hold the credential, and the rest describes it. */
 const HOLDS_THE_SECRET = /^(id|value|key|access|refresh)$/i;
-const PAGE_TOKEN = /(page|paging|pagination|next|continuation|skip).?(token|key)$/i;
+const NO_CREDENTIAL =
+  /(page|paging|pagination|next|continuation|skip).?(token|key)$|(sort|order|group|partition|cache|project|issue).?keys?$/i;
+/** A word, a path or a time zone. Taken for a credential, it would be cut out of every answer. */
+const SETTING = /^([a-z]{1,12}|(\/[a-z-]{1,20})+|[A-Z][a-z]+\/[A-Za-z_]+)$/;
+const FIRST_NUMBER = 900_000_000;
 /** As in a signed link, or in `/cart;jsessionid=…`. */
 const PARAMETER = /(?:^|[?&#;])([\w.%-]{1,64})=([^\s&#;/"'<>][^\s&#;"'<>]*)/g;
 
 /** Whether a header or a parameter of this name is likely to hold a credential. */
 export function namesCredential(name: string): boolean {
-  return looksSecret(name) && !PAGE_TOKEN.test(name);
+  return looksSecret(name) && !NO_CREDENTIAL.test(name);
 }
 
 function isSecretField(key: string, isInSecret: boolean): boolean {
@@ -75,7 +79,10 @@ export class HarCredentials {
   /** A field that is named as a credential loses its text, however short that is. */
   redactTree(tree: JsonTree, isSecret = false): JsonTree {
     if (Array.isArray(tree)) return tree.map((element) => this.redactTree(element, isSecret));
-    if (tree instanceof JsonNumber) return this.isIn(tree.digits) ? this.redact(tree.digits) : tree;
+    if (tree instanceof JsonNumber) {
+      const text = this.redact(tree.digits);
+      return text.includes('redacted') ? text : new JsonNumber(text);
+    }
     if (typeof tree === 'string')
       return isSecret && tree !== '' && !looksLikeTime(tree)
         ? this.standInFor(tree)
@@ -91,7 +98,14 @@ export class HarCredentials {
 
   private standInFor(credential: string): string {
     const key = decoded(credential);
-    if (!this.standIns.has(key)) this.standIns.set(key, `redacted-${this.standIns.size + 1}`);
+    if (!this.standIns.has(key)) {
+      const count = this.standIns.size + 1;
+      // An id in a cookie may stand in an answer as a number.
+      this.standIns.set(
+        key,
+        /^\d+$/.test(key) ? String(FIRST_NUMBER + count) : `redacted-${count}`,
+      );
+    }
     return this.standIns.get(key)!;
   }
 
@@ -104,8 +118,7 @@ export class HarCredentials {
     if (name === 'cookie' || name === 'set-cookie') {
       const cookies = parseCookies(name === 'cookie' ? value : value.split(';')[0]);
       for (const [key, text] of cookies) {
-        // A setting such as `consent=accepted` would take a word out of every answer.
-        if (looksSecret(key) || !/^[a-z]{1,12}$/.test(text)) this.add(text.replace(/^"|"$/g, ''));
+        if (looksSecret(key) || !SETTING.test(decoded(text))) this.add(text.replace(/^"|"$/g, ''));
       }
     } else if (namesCredential(name)) {
       // As in `Bearer abc`, `Token token=abc` and `OAuth key="abc", signature="def"`.
@@ -135,6 +148,7 @@ export class HarCredentials {
     if (!text.includes('=')) return;
     for (const [, name, value] of text.matchAll(PARAMETER)) {
       if (!namesCredential(decoded(name!))) continue;
+      if (/^keys?$/.test(name!) && SETTING.test(value!)) continue;
       this.add(value!);
       this.add(value!.replaceAll('+', ' '));
     }

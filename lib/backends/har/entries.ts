@@ -93,8 +93,11 @@ function entryOf(
   readSideFile: ReadSideFile,
 ): HarEntry {
   const { status } = response;
-  if (typeof status !== 'number') throw new TypeError('no status');
-  const method = request.method.toUpperCase();
+  const method = request.method.trim().toUpperCase();
+  if (typeof status !== 'number')
+    place.at('response', 'status').report('must be a number, such as 200');
+  if (!/^[A-Z-]+$/.test(method))
+    place.at('request', 'method').report('must be a method, such as GET');
   const headers = headersOf(response, 'set-cookie');
   const content = response.content ?? {};
   const type = `${content.mimeType} ${headerIn(headers, 'content-type')}`.toLowerCase();
@@ -120,8 +123,8 @@ function entryOf(
     requestText: sent || (form && new URLSearchParams(form).toString()) || undefined,
     status,
     headers,
-    // A blocked request has status 0, and a 304 says nothing of the body.
-    isApiCall: status >= 200 && status !== 304 && (isJson || isDone),
+    // A blocked request has status 0.
+    isApiCall: status >= 200 && (isJson || isDone),
     body,
     otherText: body === undefined ? text : undefined,
     isBodyMissing: body === undefined && !isEmpty,

@@ -1,7 +1,7 @@
 // What one recorded answer says of the pages after it.
-import LinkHeader from 'http-link-header';
 import { fieldsOf, type JsonTree, scalarOf } from '../../base/json/json-tree';
 import type { PageFact } from '../../formats/kinds/paging';
+import { loadLinkHeader } from '../../formats/parsers';
 import {
   HAS_MORE_NAME,
   isPageUrl,
@@ -46,8 +46,13 @@ export function envelopeFieldsOf({ body = null }: HarCall): [path: string[], val
 
 /** The URLs of its Link header, by relation. */
 export function linksOf({ headers }: HarCall): Map<string, string> {
+  if (!headers.link) return new Map();
   try {
-    return new Map(LinkHeader.parse(headers.link ?? '').refs.map(({ rel, uri }) => [rel, uri]));
+    return new Map(
+      loadLinkHeader()
+        .parse(headers.link)
+        .refs.map(({ rel, uri }) => [rel, uri]),
+    );
   } catch {
     return new Map();
   }

@@ -59,11 +59,13 @@ export function templaterFor(
   bodies: readonly (JsonTree | undefined)[],
 ): (pathname: string) => TemplatedPath {
   const names = new Set<string>();
+  const identifies = new Map<string, boolean>();
   function learn(tree: JsonTree | undefined): void {
     if (Array.isArray(tree)) tree.forEach(learn);
     if (!(tree instanceof Map)) return;
     for (const [key, value] of tree) {
-      if (typeof value === 'string' && isIdentifying(key)) names.add(value);
+      if (!identifies.has(key)) identifies.set(key, isIdentifying(key));
+      if (typeof value === 'string' && identifies.get(key)) names.add(value);
       else learn(value);
     }
   }

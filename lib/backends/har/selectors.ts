@@ -32,9 +32,12 @@ export function valueOf({ query, sent }: HarCall, { path, isInQuery }: Selector)
  * different answers could not be told apart. `pageParams` tell answers apart, and are no selectors.
  */
 export function selectorsOf(calls: readonly HarCall[], pageParams: readonly string[]): Selector[] {
-  const answers = calls.map(({ status, body }) => `${status} ${formatTree(body ?? null)}`);
+  let selectors = candidatesIn(calls);
   const isPageParam = ({ path, isInQuery }: Selector): boolean =>
     isInQuery && pageParams.includes(path[0]!);
+  const doubtful = selectors.filter((one) => !isPageParam(one) && !namesObject(one, calls));
+  if (doubtful.length === 0) return selectors.filter((selector) => !isPageParam(selector));
+  const answers = calls.map(({ status, body }) => `${status} ${formatTree(body ?? null)}`);
 
   /** For each call, the last answer among those that the selectors cannot tell from it. */
   function answersBy(selectors: Selector[]): string[] {
@@ -45,11 +48,8 @@ export function selectorsOf(calls: readonly HarCall[], pageParams: readonly stri
     return keys.map((key) => last.get(key)!);
   }
 
-  let selectors = candidatesIn(calls);
   const withAll = answersBy(selectors);
-  for (const candidate of selectors.filter(
-    (one) => !isPageParam(one) && !namesObject(one, calls),
-  )) {
+  for (const candidate of doubtful) {
     const others = selectors.filter((one) => one !== candidate);
     if (answersBy(others).every((answer, index) => answer === withAll[index])) selectors = others;
   }

@@ -1,5 +1,5 @@
-import ipaddr from 'ipaddr.js';
 import type { ValueKind } from '../../formats/kinds/recording';
+import { loadIpaddr } from '../../formats/parsers';
 
 export interface Found {
   start: number;
@@ -59,7 +59,7 @@ const PATTERNS: ValuePattern[] = [
     regex:
       /(?<![\da-z])(?!:[^:])(?:[\da-f]{0,4}:){2,7}(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{1,4}|:)?(?<![^:]:)(?![\da-z])/gi,
     accepts: (match) =>
-      /\d/.test(match) && !IMPERSONAL_IP.test(match) && ipaddr.IPv6.isValid(match),
+      /\d/.test(match) && !IMPERSONAL_IP.test(match) && loadIpaddr().IPv6.isValid(match),
   },
   {
     // One end must be clear, or the "ac" of `mac:` would pass for the first byte.
@@ -73,7 +73,7 @@ const PATTERNS: ValuePattern[] = [
     kind: 'ip',
     regex: /(?<!\d|\d\.)\d{1,3}(?:\.\d{1,3}){3}(?!\d|\.\d)/g,
     accepts: (match, before) =>
-      (ipaddr.IPv4.isValidFourPartDecimal(match) || /^([0-2]\d\d\.?){4}$/.test(match)) &&
+      (loadIpaddr().IPv4.isValidFourPartDecimal(match) || /^([0-2]\d\d\.?){4}$/.test(match)) &&
       !IMPERSONAL_IP.test(match) &&
       !AFTER_VERSION_WORD.test(before),
   },

@@ -22,7 +22,10 @@ export function readHarTraffic(file: string, target: string): Traffic {
   const origins = originsOf(entries);
   const origin = origins.find((one) => one === new URL(target).origin) ?? origins[0];
 
-  const calls = entries.filter(({ isApiCall, url }) => isApiCall && url.origin === origin);
+  // A 304 says nothing of what the server would send.
+  const calls = entries.filter(
+    ({ isApiCall, status, url }) => isApiCall && status !== 304 && url.origin === origin,
+  );
   const sendable = calls.filter(({ url }) => !credentials.isIn(url.pathname));
   const notes = origins
     .filter((other) => other !== origin)

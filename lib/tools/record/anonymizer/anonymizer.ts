@@ -25,6 +25,7 @@ export class Anonymizer {
   /** As they were written. */
   readonly replacedKeys = new Set<string>();
   private readonly credentials: ValueSearch;
+  private readonly rulesByJob = new Map<string, PathRule[]>();
   private search: ValueSearch | undefined;
 
   constructor(
@@ -49,14 +50,14 @@ export class Anonymizer {
       for (const { value, kind } of finds) this.pseudonyms.add(value, kind);
       return text;
     };
-    walk(tree, spot, this.rules, {
+    walk(tree, spot, this.rulesOf(spot), {
       scalar: (text, isNumber, at) => note(text, this.findByPlaceAndForm(text, isNumber, at)),
       key: (key, owner, at) => note(key, this.findInKey(key, owner, at)),
     });
   }
 
   rewrite(tree: JsonTree, spot: Spot): JsonTree {
-    return walk(tree, spot, this.rules, {
+    return walk(tree, spot, this.rulesOf(spot), {
       scalar: (text, isNumber, at) => {
         const finds = this.findByPlaceAndForm(text, isNumber, at);
         return this.replace(text, [...finds, ...this.findKnown(text, isNumber, at)], at, false);
@@ -78,11 +79,21 @@ export class Anonymizer {
       leaks ||= finds.length > 0;
       return text;
     };
-    walk(output, spot, this.rules, {
+    walk(output, spot, this.rulesOf(spot), {
       scalar: (text, isNumber, at) => note(text, this.findKnown(text, isNumber, at)),
       key: (key, owner, at) => note(key, this.findKnownInKey(key, owner, at)),
     });
     return leaks;
+  }
+
+  /** Each value is held against its rules, and a HAR file has some for each of its routes. */
+  private rulesOf({ job }: Spot): PathRule[] {
+    if (!this.rulesByJob.has(job))
+      this.rulesByJob.set(
+        job,
+        this.rules.filter((rule) => (rule.job ?? job) === job),
+      );
+    return this.rulesByJob.get(job)!;
   }
 
   private findByPlaceAndForm(text: string, isNumber: boolean, spot: Spot): Find[] {
