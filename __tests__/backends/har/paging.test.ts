@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { sweep } from 'tapyr-sim';
 import { entry, harWith, initFromHar, posting, serving } from './support';
 
@@ -163,6 +164,20 @@ test('every style pages the same from an anonymized package, with nothing to war
   for (const name of NAMES)
     expect([name, (await crawl(name, sim)).numbers]).toEqual([name, upTo(11)]);
 });
+
+test('pages join into the same list in whatever order, and however often, the file has them', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom(...NAMES),
+      fc.shuffledSubarray([0, 1, 2, 3, 0, 1, 3], { minLength: 7 }),
+      async (name, order) => {
+        const entries = crawlOf(name);
+        const { sim } = serving(harWith(...order.map((index) => entries[index])));
+        expect((await crawl(name, sim)).numbers).toEqual(upTo(11));
+      },
+    ),
+    { seed: 1, numRuns: 40 },
+  ));
 
 test('pages that came twice, out of order and in two sizes are one list, served in any size', async () => {
   const [one, two, three, four] = crawlOf('offset');

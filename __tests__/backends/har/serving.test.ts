@@ -23,6 +23,8 @@ test("a browser's file is served at its API's origin, by method, path and query"
       entry('/api/2/users/17', '', { method: 'DELETE', status: 204, content: { text: '' } }),
       entry('/api/2/users', { id: 19 }, { ...posting({ name: 'Ona' }), status: 201 }),
       entry('/files/a%2Fb12345/meta.json', { size: 1 }),
+      entry('/feed?tab=new&r=0.5731', [1]),
+      entry('/feed?tab=top&r=0.1184', [2]),
       entry('/jobs?id=5', { state: 'running' }),
       entry('/jobs?id=5', { state: 'done' }),
     ),
@@ -38,6 +40,7 @@ test("a browser's file is served at its API's origin, by method, path and query"
   expect(await status('/api/2/users/17', { method: 'DELETE' })).toBe(204);
   expect(await status('/api/2/users', posting({ name: 'Jonas' }))).toBe(201);
   expect(await json('/files/a%2Fb12345/meta.json')).toEqual({ size: 1 });
+  expect(await json('/feed?tab=new&r=0.9')).toEqual([1]);
   expect(await json('/jobs?id=5')).toEqual({ state: 'done' });
   for (const unknown of ['/api/2/users/99', '/jobs?id=6', '/', '/collect'])
     expect([unknown, await status(unknown)]).toEqual([unknown, 404]);

@@ -95,14 +95,15 @@ function callsOf(entries: readonly HarEntry[], credentials: HarCredentials): Har
   const templateOf = templaterFor(bodies);
   return entries.map((entry, index) => {
     const { url, status, headers, isBodyMissing } = entry;
-    const kept = headers.map(({ name }) => name).filter((name) => tellsOfPages(name));
-    const query = new Map(harmless(url.searchParams));
+    const kept = headers.map(({ name }) => name).filter(tellsOfPages);
+    const firstValues = Array.from(url.searchParams.keys(), (name): [string, string] => [
+      name,
+      url.searchParams.get(name)!,
+    ]);
     return {
       method: entry.method as Method,
       ...templateOf(credentials.redact(url.pathname)),
-      query: Object.fromEntries(
-        Array.from(query.keys(), (name) => [name, credentials.redact(url.searchParams.get(name)!)]),
-      ),
+      query: Object.fromEntries(harmless(firstValues)),
       sent: redacted(sentIn(entry)),
       // A browser saves the body from its cache with a 304.
       status: status === 304 ? 200 : status,

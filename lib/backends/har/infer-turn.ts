@@ -1,8 +1,8 @@
 // A HAR file declares no pagination, so the calls of a route have to show it.
 import { fieldsOf, formatTree, scalarOf } from '../../base/json/json-tree';
+import { DEFAULT_PAGE_SIZE } from '../../engine/pagination/style';
 import type { LinkRelation } from '../../formats/kinds/paging';
 import { nameOfField } from '../recorded/envelope';
-import { DEFAULT_PAGE_SIZE } from '../../engine/pagination/style';
 import { itemsOf } from '../recorded/lists';
 import { type PageTurn, turnBetween } from '../recorded/page-turn';
 import { looksLikeTime } from '../recorded/patterns';
@@ -92,7 +92,7 @@ export function inferTurn(calls: readonly HarCall[], itemsField: string): PageTu
 
 function headersIn(
   calls: readonly HarCall[],
-  { by }: Position,
+  { by }: PositionParam,
 ): Pick<PageTurn, 'relations' | 'cursorHeader' | 'headers'> {
   const relations = RELATIONS.filter((relation) =>
     calls.some((call) => linksOf(call).has(relation)),
@@ -106,13 +106,13 @@ function headersIn(
   };
 }
 
-type Position = Pick<PageTurn, 'param' | 'by' | 'start'>;
+type PositionParam = Pick<PageTurn, 'param' | 'by' | 'start'>;
 
 /** The link from a first page is the request for the second. */
 function positionByLink(
   calls: readonly HarCall[],
   countOn: (call: HarCall) => number,
-): Position | undefined {
+): PositionParam | undefined {
   const turns = calls.flatMap((call) => {
     const next = nextQueryOf(call);
     return (next && turnBetween(call.query, next, countOn(call))) ?? [];
@@ -136,7 +136,7 @@ function positionByName(
   valuesOf: (name: string) => string[],
   calls: readonly HarCall[],
   itemsField: string,
-): Position | undefined {
+): PositionParam | undefined {
   const called = (name: RegExp): string[] => params.filter((param) => name.test(wordsIn(param)));
   const counting = (name: RegExp): string | undefined =>
     called(name).find((param) => valuesOf(param).every(isCount));
@@ -177,7 +177,7 @@ function positionByValue(
   params: string[],
   calls: readonly HarCall[],
   itemsField: string,
-): Position | undefined {
+): PositionParam | undefined {
   const param = params.find((name) => {
     const isAfter = AFTER_PARAM.test(wordsIn(name));
     const offered = new Set(

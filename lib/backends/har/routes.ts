@@ -17,7 +17,7 @@ import { groupBy, longestChain } from './page-chain';
 import { promisesMore } from './page-signs';
 import { isReading, selectorsOf, valueOf } from './selectors';
 
-type Answers = Omit<RecordedRoute, 'name' | 'method' | 'path'>;
+type RouteAnswers = Omit<RecordedRoute, 'name' | 'method' | 'path'>;
 
 const NO_BODY = 'the HAR file does not hold the body of this answer as JSON';
 /** Served as on the first page, such a field would keep a client paging for ever, or stop it early. */
@@ -70,7 +70,7 @@ function choicesOf(
 }
 
 /** Each request gets the last answer that it had: that of a job that was polled says "done". */
-function plainAnswersOf(all: readonly HarCall[]): Answers {
+function plainAnswersOf(all: readonly HarCall[]): RouteAnswers {
   const selectors = selectorsOf(all, []);
   const lists: RecordedList[] = [];
   const oddAnswers: RecordedOddAnswer[] = [];
@@ -98,7 +98,7 @@ function oddAnswerOf(vars: Record<string, string>, calls: HarCall[]): RecordedOd
 }
 
 /** Undefined where the calls show no pages, or none that the simulator can cut again. */
-function pagedAnswersOf(all: readonly HarCall[], warn: Warn): Answers | undefined {
+function pagedAnswersOf(all: readonly HarCall[], warn: Warn): RouteAnswers | undefined {
   const answered = all.filter(hasBody);
   const itemsField = all.some(isReading) ? itemsFieldIn(answered) : undefined;
   const turn = itemsField === undefined ? undefined : inferTurn(answered, itemsField);
@@ -159,7 +159,7 @@ function countUnreached(
 /** Where no parameter of the query was seen to turn a page, a selector may be what does. */
 function selectorThatPages(
   calls: HarCall[],
-  { turn, itemsField, selectors, lists }: Answers,
+  { turn, itemsField, selectors, lists }: RouteAnswers,
 ): string | undefined {
   if (calls.some(({ query }) => Object.hasOwn(query, turn!.param)) || lists.length < 2)
     return undefined;
@@ -174,7 +174,7 @@ function selectorThatPages(
   return selector && `${selector.path.join('.')} may be what turns them`;
 }
 
-function fieldThatSteers(answers: Answers): string | undefined {
+function fieldThatSteers(answers: RouteAnswers): string | undefined {
   const field = pagingOf(answers)?.unexplained.find((path) =>
     STEERS_CLIENT.test(nameOfField([path])),
   );

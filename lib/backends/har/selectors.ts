@@ -2,15 +2,14 @@ import { fieldsOf, formatTree, JsonNumber, scalarOf, treeAt } from '../../base/j
 import { nameOfField } from '../recorded/envelope';
 import type { Selector } from '../recorded/recorded-route';
 import type { HarCall } from './calls';
-import { isIdentifying } from './path-templates';
 
-/** These differ in every request, and a client will never send the recorded value again. */
+/** These tell of the request or its sender, and another client will not send the recorded value. */
 const VOLATILE =
-  /^(|t|ts|timestamp|cb|nonce|rand(om)?|cache ?bust(er)?|(request|trace|correlation) id)$/;
+  /^(|t|ts|timestamp|cb|nonce|rand(om)?|cache ?bust(er)?|(request|trace|correlation|client|app) id)$/;
 const READING_PATH = /(graphql|gql|rpc|search|query|list|lookup|filter|history|info)(\.json)?\/?$/i;
 const READING_FIELD =
   /^(operation name|jsonrpc|query|page|offset|(start |next )?cursor|page token)$/;
-const NAMES_THE_CALL = /^(operationName|method)$/;
+const NAMES_AN_OBJECT = /^(operation name|method)$|(^| )(id|uid|uuid|slug|login|username|sku)$/;
 
 /** A POST that asks for something is told from another by its body. A write gets its answer whatever it sends. */
 export function isReading({ method, path, sent = null }: HarCall): boolean {
@@ -49,7 +48,13 @@ export function selectorsOf(calls: readonly HarCall[], pageParams: readonly stri
   }
 
   const withAll = answersBy(selectors);
-  for (const candidate of doubtful) {
+  // Where either of two would do, the longer is likelier a random number or the text of a query.
+  const lengths = new Map(
+    doubtful.map((one) => [one, calls.reduce((sum, call) => sum + valueOf(call, one).length, 0)]),
+  );
+  for (const candidate of doubtful.sort(
+    (left, right) => lengths.get(right)! - lengths.get(left)!,
+  )) {
     const others = selectors.filter((one) => one !== candidate);
     if (answersBy(others).every((answer, index) => answer === withAll[index])) selectors = others;
   }
@@ -57,8 +62,7 @@ export function selectorsOf(calls: readonly HarCall[], pageParams: readonly stri
 }
 
 function namesObject({ path }: Selector, calls: readonly HarCall[]): boolean {
-  const name = path.at(-1)!;
-  return calls.some(isReading) && (isIdentifying(name) || NAMES_THE_CALL.test(name));
+  return calls.some(isReading) && NAMES_AN_OBJECT.test(nameOfField(path));
 }
 
 function candidatesIn(calls: readonly HarCall[]): Selector[] {

@@ -10,7 +10,7 @@ import { wordsOf } from '../../base/secrets/secret-names';
 import type { PageFact, Paging } from '../../formats/kinds/paging';
 
 /** What is known of one recorded page, to tell which fields of its envelope change with it. */
-export interface Sighting {
+export interface PageSighting {
   body: JsonTree;
   items: JsonTree[];
   /** From 0. */
@@ -25,14 +25,14 @@ export interface Sighting {
   isLast: boolean;
 }
 
-type Field = JsonTree | undefined;
+type EnvelopeValue = JsonTree | undefined;
 
 interface Evidence {
   fact: PageFact;
   /** What such a field is called. A field that never changed must also have the name. */
   name: RegExp;
   /** Where a page does not show what the value should be, the name decides. */
-  fits: (value: Field, page: Sighting, isNamed: boolean) => boolean;
+  fits: (value: EnvelopeValue, page: PageSighting, isNamed: boolean) => boolean;
   /** A field that was null on every page is no evidence of it. */
   needsValue?: boolean;
 }
@@ -48,15 +48,15 @@ const CURSOR_NAME = /^(next (page )?(cursor|token)|cursor)$/;
 export const nameOfField = (path: readonly string[]): string =>
   wordsOf(path.at(-1) ?? '').join(' ');
 
-export const isPageUrl = (value: Field): value is string =>
+export const isPageUrl = (value: EnvelopeValue): value is string =>
   typeof value === 'string' && /^(https?:)?\/.*\?/.test(value);
 
 function counting(
   fact: PageFact,
   name: RegExp,
-  countOf: (page: Sighting) => number | number[] | undefined,
+  countOf: (page: PageSighting) => number | number[] | undefined,
 ): Evidence {
-  function fits(value: Field, page: Sighting, isNamed: boolean): boolean {
+  function fits(value: EnvelopeValue, page: PageSighting, isNamed: boolean): boolean {
     if (!(value instanceof JsonNumber)) return false;
     const count = countOf(page);
     return count === undefined ? isNamed : [count].flat().includes(Number(value.digits));
@@ -68,9 +68,9 @@ function counting(
 function neighbour(
   fact: PageFact,
   name: RegExp,
-  numberOf: (page: Sighting) => number | null,
+  numberOf: (page: PageSighting) => number | null,
 ): Evidence {
-  function fits(value: Field, page: Sighting): boolean {
+  function fits(value: EnvelopeValue, page: PageSighting): boolean {
     const number = value instanceof JsonNumber ? Number(value.digits) : (value ?? null);
     return number === numberOf(page);
   }
@@ -84,7 +84,7 @@ function idAt(fact: PageFact, name: RegExp, index: number): Evidence {
 }
 
 /** Whether it is the cursor of a page that follows, which the client may not have asked for. */
-function leadsOn(value: Field, { nextPosition }: Sighting, isNamed: boolean): boolean {
+function leadsOn(value: EnvelopeValue, { nextPosition }: PageSighting, isNamed: boolean): boolean {
   if (nextPosition !== undefined) return value === nextPosition;
   return typeof value === 'string' && value !== '' && !isPageUrl(value) && isNamed;
 }
@@ -155,7 +155,7 @@ export interface RecordedEnvelope extends Pick<Paging, 'envelope' | 'omitNull' |
 
 /** A field is computed if one fact explains it on every page. */
 export function envelopeOf(
-  sightings: Sighting[],
+  sightings: PageSighting[],
   { itemsField, firstPage }: { itemsField: string; firstPage: number },
 ): RecordedEnvelope {
   const evidence = evidenceFor(firstPage);
@@ -166,7 +166,7 @@ export function envelopeOf(
   );
   paths.delete(itemsField);
 
-  const explained: { field: string; fact: PageFact; values: Field[] }[] = [];
+  const explained: { field: string; fact: PageFact; values: EnvelopeValue[] }[] = [];
   const unexplained: string[] = [];
   for (const [field, path] of paths) {
     const values = sightings.map(({ body }) => treeAt(body, path));

@@ -2,7 +2,7 @@ import { DEFAULT_PAGE_SIZE } from '../../engine/pagination/style';
 import type { Pagination, Paging } from '../../formats/kinds/paging';
 import { parametersOf } from '../../formats/route-pagination';
 import { fieldsHolding, itemsOf } from './lists';
-import { envelopeOf, type Sighting } from './envelope';
+import { envelopeOf, type PageSighting } from './envelope';
 import { type PageTurn, paginationOfTurn, turnBetween } from './page-turn';
 import type { RecordedList, RecordedRoute } from './recorded-route';
 
@@ -88,7 +88,7 @@ function turnOf(lists: RecordedList[], itemsField: string): PageTurn | undefined
   );
 }
 
-function cursorFieldOf(sightings: Sighting[], declared?: Pagination): string | undefined {
+function cursorFieldOf(sightings: PageSighting[], declared?: Pagination): string | undefined {
   const followed = sightings.find(({ nextPosition }) => nextPosition !== undefined);
   if (!followed) return FIELD_OF_LAST_ITEM.exec(declared?.cursor?.cursor ?? '')?.[1];
   return fieldsHolding(followed.items.slice(-1), [followed.nextPosition!])[0]?.join('.');
@@ -102,7 +102,7 @@ function sightingsOf(
     sizeParam = '',
     pageSize,
   }: { itemsField: string; position?: string; sizeParam?: string; pageSize: number },
-): Sighting[] {
+): PageSighting[] {
   const [first] = pages;
   const isFirstFull = pages.length > 1 || isCutShort;
   const sizes = [Number(first!.query[sizeParam]) || pageSize];

@@ -60,7 +60,7 @@ function kindOfWord(word = ''): ValueKind | undefined {
 }
 
 /** What a key says before its value is looked at. */
-interface Meaning {
+interface KeyMeaning {
   words: string;
   describes: boolean;
   measures: boolean;
@@ -69,9 +69,9 @@ interface Meaning {
 }
 
 /** The same few keys come back in every item of a list. */
-const meanings = new LRUCache<string, Meaning>({ max: 2000, memoMethod: (key) => readKey(key) });
+const meanings = new LRUCache<string, KeyMeaning>({ max: 2000, memoMethod: (key) => readKey(key) });
 
-function readKey(key: string): Meaning {
+function readKey(key: string): KeyMeaning {
   const words = wordsOf(key.replace(/(host)[_ -]?name/i, '$1'));
   const last = words.at(-1) ?? '';
   const singular = last.replace(/(?<!s)s$/, '');
