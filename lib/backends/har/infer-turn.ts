@@ -113,12 +113,11 @@ function positionByLink(
   calls: readonly HarCall[],
   countOn: (call: HarCall) => number,
 ): PositionParam | undefined {
-  const turns = calls.flatMap((call) => {
+  const [turn] = calls.flatMap((call) => {
     const next = nextQueryOf(call);
-    return (next && turnBetween(call.query, next, countOn(call))) ?? [];
+    const found = next && turnBetween(call.query, next, countOn(call));
+    return found && /^[01]?$/.test(call.query[found.param] ?? '') ? found : [];
   });
-  // From a later page, any position looks like a cursor.
-  const turn = turns.find(({ by }) => by !== 'cursor') ?? turns[0];
   if (!turn || (turn.by === 'cursor' && isCounter(turn.param))) return undefined;
   const by =
     CURSOR_PARAM.test(wordsIn(turn.param)) || AFTER_PARAM.test(wordsIn(turn.param))
