@@ -1,0 +1,52 @@
+import assert from 'node:assert/strict';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, before, test } from 'node:test';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { assertResilient, ResilienceError } from '../../dist/index.mjs';
+import { useChromium } from './chromium.mjs';
+
+const MARKUP = '</pre><img src=x onerror="document.title=1"><b>&amp;';
+const folder = mkdtempSync(join(tmpdir(), 'tapyr-sim-report-'));
+const report = join(folder, 'report.html');
+const open = useChromium();
+
+/** It takes a 503 for the end of the list, and gives up on anything else. */
+async function listOrders({ baseUrl, fetch }) {
+  const response = await fetch(`${baseUrl}/orders`, {
+    headers: { authorization: 'Bearer sim-api-key' },
+  });
+  if (response.status === 503) return [MARKUP];
+  if (!response.ok) throw new Error(MARKUP);
+  return (await response.json()).data.map(({ email }) => email);
+}
+
+before(() => {
+  const provider = fileURLToPath(new URL('../../examples/openapi/shop.yaml', import.meta.url));
+  return assert.rejects(assertResilient({ provider, run: listOrders, report }), ResilienceError);
+});
+after(() => rmSync(folder, { recursive: true }));
+
+test("a user's markup stays text, in a result and in an error", async () => {
+  const page = await open(pathToFileURL(report).href);
+  const [wrongResult, ...others] = await page.locator('article').allInnerTexts();
+
+  assert.match(await page.title(), /^The job failed/);
+  assert.ok(wrongResult.includes(`+'${MARKUP}'`));
+  assert.ok(others.some((text) => text.includes(MARKUP)));
+  assert.equal(await page.locator('img, b').count(), 0);
+});
+
+test('the report follows the colour scheme, and fits a phone', async () => {
+  const backgrounds = new Set();
+  for (const colorScheme of ['light', 'dark']) {
+    const viewport = { width: 375, height: 700 };
+    const page = await open(pathToFileURL(report).href, { colorScheme, viewport });
+    await page.locator('summary').click();
+
+    assert.equal(await page.evaluate('document.documentElement.scrollWidth'), viewport.width);
+    backgrounds.add(await page.evaluate('getComputedStyle(document.body).backgroundColor'));
+  }
+  assert.equal(backgrounds.size, 2);
+});
