@@ -1,8 +1,12 @@
 import { bodyParameters, type PlainRequest } from '../../base/http/http';
-import type { BackendFactory, Served, ServedRoute, Visit } from '../../engine/backend';
-import { declined } from '../../engine/backend';
+import {
+  type BackendFactory,
+  declined,
+  type Served,
+  type ServedRoute,
+  type Visit,
+} from '../../engine/backend';
 import { Pager } from '../../engine/pagination/pager';
-import type { PageStyle } from '../../engine/pagination/style';
 import type { OpenApiOptions } from '../../formats/kinds/openapi';
 import { DocumentError } from '../../formats/problems';
 import { WriteRefused } from '../resources/kept-list';
@@ -82,10 +86,7 @@ export function openApiBackend(api: Api, settings: OpenApiSettings): BackendFact
           (mount === '' ? undefined : api.match(request.method, path, request));
         if (!match) return undefined;
         if (!known.has(match.target)) known.set(match.target, routesOf(match.target));
-        const options = known.get(match.target)!;
-        const chosen =
-          options.length > 1 && options.find((one) => isAskedBy(one.pageStyle!, request));
-        return { target: chosen || options[0]!, vars: match.vars };
+        return { target: routeAskedFor(known.get(match.target)!, request), vars: match.vars };
       },
       listAt(path) {
         const match = api.match('GET', mount + path) ?? api.match('POST', mount + path);
@@ -105,10 +106,13 @@ function perform(job: Job, pager: Pager | undefined): Served {
   return ITEM_ACTIONS[plan.role]({ ...job, plan });
 }
 
-function isAskedBy({ positionParam = '', inBody }: PageStyle, request: PlainRequest): boolean {
-  return Boolean(
-    request.query.get(positionParam) ?? (inBody && bodyParameters(request).get(positionParam)),
-  );
+/** The way of paging whose position the request names, or else whose size. */
+function routeAskedFor(routes: ServedRoute[], request: PlainRequest): ServedRoute {
+  if (routes.length === 1) return routes[0]!;
+  const sent = new URLSearchParams([...bodyParameters(request), ...request.query]);
+  const naming = (parameter: 'positionParam' | 'sizeParam'): ServedRoute | undefined =>
+    routes.find(({ pageStyle }) => sent.get(pageStyle![parameter] ?? ''));
+  return naming('positionParam') ?? naming('sizeParam') ?? routes[0]!;
 }
 
 function catching(serve: () => Served): Served {

@@ -44,7 +44,7 @@ export function secondsOf({ name, seed, ownerSeed }: Field): number {
 }
 
 export function isTimeName(name: string): boolean {
-  return /(^|_)(date|time|datetime|timestamp)$|_at$|^date_|^(last_)?(created|updated|modified)(_on)?$/.test(
+  return /(^|_)(date|time|datetime|timestamp)$|(?<!^start)_at$|^date_|^birthday$|^(last_)?(created|updated|modified)(_on)?$/.test(
     name,
   );
 }

@@ -19,6 +19,8 @@ export interface Order {
   given?: unknown;
   /** The items of a list are in every state. Others are in the one that a poller waits for. */
   isListed?: boolean;
+  /** For items without a key, which examples would make all alike. */
+  mustDiffer?: boolean;
   /** Leaves out the optional objects and arrays, and keeps trouble in. */
   isError?: boolean;
 }
@@ -28,6 +30,7 @@ const AMPLE_VALUES = 1500;
 const MOST_VALUES = 100_000;
 const DEEPEST = 24;
 const FAVOURED_BRANCHES = 3;
+const COMPANY = /org|company|business|team|site|shop|store|vendor|merchant|repo|project/;
 const PERSON =
   /(user|customer|member|person|people|author|owner|contact|employee|assignee|creator|_by)$/;
 
@@ -97,7 +100,13 @@ class Maker {
       return settled ?? scalarOf(this.shapes, shape, field);
     }
     if (type === 'array') return this.array(shape, field, depth, given);
-    if (type !== 'object') return scalarOf(this.shapes, shape, field);
+    if (type !== 'object')
+      return scalarOf(
+        this.shapes,
+        shape,
+        field,
+        this.order.mustDiffer && /(name|code)$/.test(field.name),
+      );
     if (depth > DEEPEST || (shape.allowsNull && depth > 1 && this.isOpen(shape))) {
       return shape.allowsNull ? null : {};
     }
@@ -105,13 +114,14 @@ class Maker {
   }
 
   private choose(shape: Shape, field: Field, depth: number, given: unknown): unknown {
-    const { branches, discriminator } = shape.choices[0]!;
+    const { branches, discriminator, isExclusive } = shape.choices[0]!;
     const tag = textOf(discriminator.propertyName);
     const givenTag = tag === undefined ? undefined : fieldReader(given)(tag);
+    const hasObject = branches.some((branch) => this.shapes.of(branch).properties.has('id'));
     const rankOf = (branch: unknown): number => {
       const option = this.shapes.of(branch);
       if (this.isOpen(option)) return 3;
-      if (typeOf(option) === 'null') return 2;
+      if (typeOf(option) === 'null' || (isExclusive && hasObject && !isNesting(option))) return 2;
       return givenTag !== undefined && givenTag === tagOf(branch, discriminator) ? 0 : 1;
     };
 
@@ -124,10 +134,17 @@ class Maker {
     for (const branch of [...ranked, ...others.slice(0, FAVOURED_BRANCHES)]) {
       const tagged = tag ? { ...partOf(given), [tag]: tagOf(branch, discriminator) } : undefined;
       const narrowed = this.shapes.taking(shape, branch);
+      // Text in place of an object is that object's id.
+      const isId = hasObject && typeOf(narrowed) === 'string';
       const value =
         tagged && typeOf(narrowed) === 'object' && narrowed.choices.length === 0 && depth < DEEPEST
           ? this.object(narrowed, field, depth, tagged)
-          : this.make(narrowed, field, depth, given);
+          : this.make(
+              narrowed,
+              isId ? { ...field, name: `${field.name}_id` } : field,
+              depth,
+              given,
+            );
       if (fits(this.shapes, shape, value)) return value;
       first ??= value;
       if (this.made > 4 * AMPLE_VALUES) break;
@@ -170,7 +187,8 @@ class Maker {
     if (properties.size === 0 && required.size === 0) return this.map(shape, field, depth, given);
 
     const read = fieldReader(given);
-    const isOwnedByPerson = isPerson(field.name) || properties.has('first_name');
+    const isOwnedByPerson =
+      isPerson(field.name) || (properties.has('email') && !COMPANY.test(field.name));
     const members = new Map<string, unknown>();
     this.open.push(properties);
     for (const name of new Set([...properties.keys(), ...required])) {

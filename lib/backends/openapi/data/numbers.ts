@@ -7,9 +7,12 @@ type Range = [least: number, most: number];
 /** Wide enough that two items do not share one, and within 32 bits. */
 const IDS: Range = [100_000, 999_999_999];
 
+const MONEY: Range = [500, 50_000];
+
 const RANGES: [RegExp, Range][] = [
+  [/refunded|reversed|^(offset|start_at)$/, [0, 0]],
   [/^expires_in$|(^|_)ttl$/, [3600, 3600]],
-  [/(^|_)(amount|price|balance|cost|fee|subtotal|tax)(_|$)/, [500, 50_000]],
+  [/(^|_)(amount|price|balance|cost|fee|subtotal|tax)(_|$)/, MONEY],
   [/(^|_)(quantity|qty|rating|priority|level|version|attempts?)$/, [1, 5]],
   [/(^|_)year$/, [2024, 2030]],
   [/(^|_)month$/, [1, 12]],
@@ -40,8 +43,7 @@ export function* numbersFor(
   if (!typical && /^(status|code|status_code)$/.test(name)) yield* [...examples, 200];
   if (!typical && example !== 0 && !/count$/.test(name)) yield example;
 
-  const isMoney = typical === RANGES[1]![1];
-  const range: Range = isMoney && !isWhole ? [5, 500] : (typical ?? [1, 100]);
+  const range: Range = typical === MONEY && !isWhole ? [5, 500] : (typical ?? [1, 100]);
   yield within(shape, field, range, isWhole || /count$|^total/.test(name));
   yield* examples;
   const { minimum, maximum, exclusiveMinimum = 0, exclusiveMaximum = 0 } = shape.bounds;

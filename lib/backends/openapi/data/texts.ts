@@ -94,11 +94,15 @@ const VARYING: [RegExp, Writer][] = [
 
 /** For these, the document's own example is better, where it has one. */
 const TYPICAL: [RegExp, Writer][] = [
-  [/(^|_)(phone|mobile|fax)(_number)?$/, (_, draw) => `+120255501${between(draw, 10, 99)}`],
+  [
+    /(^|_)(phone|mobile|fax)(_number)?$/,
+    (_, draw) => `+1${between(draw, 201, 989)}55501${between(draw, 10, 99)}`,
+  ],
   [/(^|_)currency(_code)?$/, () => 'USD'],
   [/(^|_)(amount|price|balance|total|cost|fee)$/, BY_FORMAT.get('decimal')!],
   [/(^|_)(city|town|locality|location)$/, place(0)],
   [/(^|_)(province|region)$/, place(1)],
+  [/(^|_)line_?2$/, (_, draw) => `Suite ${between(draw, 1, 400)}`],
   [/(^|_)country(_code)?$/, place(2)],
   [/(^|_)country_name$/, place(3)],
   [/(^|_)(zip|postal|post)_?(code)?$/, place(4)],
@@ -119,7 +123,10 @@ const TYPICAL: [RegExp, Writer][] = [
   [/(^|_)(file_?name|path)$/, (field, draw) => `${slug(field, draw)}.pdf`],
   [/(^|_)(mime|content|media)_?type$/, () => 'application/pdf'],
   [/^token_type$/, () => 'Bearer'],
-  [/(^|_)(status|state)$/, () => 'active'],
+  [
+    /(^|_)(status|state)$/,
+    (field, draw) => (/address|location/.test(field.owner) ? place(1)(field, draw) : 'active'),
+  ],
   [/(^|_)(type|kind|object)$/, ({ owner }) => owner || 'standard'],
   [/(^|_)(code|sku|number|reference|key)$/, (_, draw) => scramble(draw, 8).toUpperCase()],
   [/(^|_)last_?4$/, (_, draw) => String(between(draw, 1000, 9999))],
@@ -133,6 +140,7 @@ const TYPICAL: [RegExp, Writer][] = [
 export function* textsFor(shape: Shape, field: Field, isKey = false): Generator<string> {
   const draw = drawFrom(field.seed);
   const { name } = field;
+  const { description = '' } = shape;
   const examples = [...shape.examples, shape.default].filter((each) => typeof each === 'string');
   const [example] = examples;
   const ruleIn = (rules: [RegExp, Writer][]): Writer | undefined =>
@@ -140,13 +148,16 @@ export function* textsFor(shape: Shape, field: Field, isKey = false): Generator<
 
   const writers = [
     BY_FORMAT.get(shape.format ?? ''),
-    isIdName(name) ? () => idLike(example, field, draw) : undefined,
+    isIdName(name) || /^(the )?(unique )?(id|identifier) (of|for) /i.test(description)
+      ? () => idLike(example, field, draw)
+      : undefined,
     timeWriter(name, example),
-    example?.startsWith('http') ? url : undefined,
+    example?.startsWith('http') || /^(the|an?) (\w+ )?URL /i.test(description) ? url : undefined,
     isKey && !/mail|login|user/.test(name) ? slug : ruleIn(VARYING),
     /^((full|display|real|friendly)_)?name$/.test(name) ? nameWriter(field, example) : undefined,
   ];
   for (const write of writers) if (write) yield write(field, draw);
+  if (shape.format === 'date-time') yield instant(field, draw).replace('Z', '.000Z');
   if (!isKey) yield* examples;
   yield* matchesOf(shape, draw);
 
@@ -155,6 +166,7 @@ export function* textsFor(shape: Shape, field: Field, isKey = false): Generator<
   yield* examples;
   const { minLength = 0, maxLength = Infinity } = shape.bounds;
   yield scramble(draw, Math.min(Math.max(minLength, 8), maxLength, LONGEST_TEXT)).toUpperCase();
+  yield '';
 }
 
 function* matchesOf({ patterns, bounds }: Shape, draw: Draw): Generator<string> {
@@ -168,9 +180,9 @@ function* matchesOf({ patterns, bounds }: Shape, draw: Draw): Generator<string> 
 
 function timeWriter(name: string, example: string | undefined): Writer | undefined {
   if (example === undefined)
-    return isTimeName(name) ? (/_date$/.test(name) ? day : instant) : undefined;
+    return isTimeName(name) ? (/_date$|birth/.test(name) ? day : instant) : undefined;
   if (hasFormat(example, 'date')) return day;
-  return hasFormat(example, 'date-time') ? instant : undefined;
+  return /^"?\d{4}-\d\d-\d\dT/.test(example) ? instant : undefined;
 }
 
 function nameWriter(field: Field, example: string | undefined): Writer {

@@ -30,6 +30,6 @@ export function idempotencyKeyReader(
     const value =
       key.place === 'header' ? request.headers[key.name.toLowerCase()] : parameters.get(key.name);
     // A document does not say whether two operations share their keys, so they are taken not to.
-    return value ? `${request.path} ${value}` : undefined;
+    return value ? `${operation.path} ${request.path} ${value}` : undefined;
   };
 }

@@ -1,3 +1,4 @@
+import { isRecord } from '../../../base/json/json';
 import { TROUBLE } from '../data/conventions';
 import { isIdName, lettersOf, singularOf, wordsOf } from '../names';
 import { type Shape, type Shapes, typeOf } from '../schema/shape';
@@ -13,6 +14,7 @@ const LIST_NAMES =
   /^(data|items|results?|values?|entries|records|content|rows|elements|list|objects|nodes|edges|hits|docs|resources|collection)$/;
 const SIDE_LISTS = /^(links|included|includes|order|sort|facets|filters|messages|schemas|fields)$/;
 const WRAPPER_NAMES = /^(data|result|item|record|resource|payload|response|value|object)$/;
+const ANY_ITEM = { type: 'object', properties: { id: { type: 'string' } } };
 const OWN_ID = /^(id|gid|sid|uuid)$/;
 
 /** The list that a body is for. An item that merely holds an array is none. */
@@ -26,7 +28,7 @@ export function listLayoutOf(
   if (typeOf(shape) === 'array') {
     return shape.tuple.length > 0
       ? undefined
-      : { path: [], itemSchema: shape.items, bounds: shape.bounds };
+      : { path: [], itemSchema: itemsOf(shapes, shape), bounds: shape.bounds };
   }
 
   const rankOf = ({ letters, shape }: BodyField): number => {
@@ -40,7 +42,17 @@ export function listLayoutOf(
   if (!list || rival || (best === 0 && !isPaged)) return undefined;
   const isItem = fieldsOf(shapes, schema).some(({ letters }) => OWN_ID.test(letters));
   if (isItem && !(isPaged && best > 1)) return undefined;
-  return { path: list.path, itemSchema: list.shape.items, bounds: list.shape.bounds };
+  return { path: list.path, itemSchema: itemsOf(shapes, list.shape), bounds: list.shape.bounds };
+}
+
+/** Items of which nothing is said still need something to tell them apart. */
+function itemsOf(shapes: Shapes, { items }: Shape): unknown {
+  const shape = shapes.of(items);
+  const { properties, choices, closedTo, examples, additional } = shape;
+  const isSaid =
+    properties.size + choices.length + closedTo.length + examples.length > 0 ||
+    isRecord(additional);
+  return isSaid || (typeOf(shape) ?? 'object') !== 'object' ? items : { allOf: [items, ANY_ITEM] };
 }
 
 /** The arrays at the top of a body, or else those one level down. */

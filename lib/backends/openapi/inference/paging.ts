@@ -128,7 +128,7 @@ function baseStyle(
     sizeParam: size?.name,
     inBody: position?.inBody === true || size?.inBody === true,
     start: 0,
-    defaultSize: Math.min(usual ?? USUAL_SIZE, most),
+    defaultSize: Math.min(usual ?? sizesOf(clues.parameters.size).usual ?? USUAL_SIZE, most),
     minSize: 1,
     maxSize: most,
     clampsSize: true,

@@ -27,7 +27,7 @@ const ITEM_ROLES: Record<string, ResourcePlan['role']> = {
   DELETE: 'delete',
 };
 const ITEM = '/{}';
-const VERB = /(^|_)(list|search|query|all|get|info|v\d+)$/;
+const VERB = /(^|_)(list|search|query|all|get|info)$|^(v?\d[\d_]*|api|rest)$/;
 
 export function nounOf(path: string): string {
   const literals = outlineOf(path)
@@ -178,7 +178,8 @@ export class Planner {
     const inPath = this.sibling(itemEntry, ({ parameters }) =>
       parameters.find(({ name, place }) => place === 'path' && name === variable),
     );
-    const keySchema = { allOf: [key?.schema, inPath?.schema] };
+    const isElsewhere = own.length === 0 && this.shapes.plain(inPath?.schema).values;
+    const keySchema = { allOf: [key?.schema, isElsewhere ? undefined : inPath?.schema] };
     const [filters, hasItemPath] = [list?.filters ?? {}, own.length > 0];
     return { path, noun, itemSchema, detailSchema, filters, key, keySchema, list, hasItemPath };
   }

@@ -89,7 +89,13 @@ export class Items {
     const { noun } = resource;
     const given = resource.key ? overlay(known ?? {}, nested(resource.key.path, key)) : known;
     const seed = mixText(mixText(this.seed, noun), key);
-    return makeValue(this.shapes, schema, { noun, seed, given, isListed });
+    return makeValue(this.shapes, schema, {
+      noun,
+      seed,
+      given,
+      isListed,
+      mustDiffer: isListed && !resource.key,
+    });
   }
 
   /** There are fewer than wanted where the schema allows no more items that differ. */

@@ -28,12 +28,19 @@ export function list(job: ListJob, pager: Pager | undefined): Served {
     return declined(isCursor ? 'badCursor' : 'badRequest', { param, message });
   }
 
-  const { parameters } = plan.resource.list!;
-  const size = Number(sent.get(parameters.size?.name ?? '')) || view.length;
-  const shown = page ?? (asksForLaterPage(parameters, sent) ? [] : view.slice(0, size));
+  const shown = page ?? partOfWhole(view, plan.resource.list!.parameters, sent);
   const reply = replyOf(items.shapes, plan.operation, envelopeOf(job, shown), seedOf(job));
   page?.addHeadersTo(reply.headers);
   return { kind: 'answered', reply, page: page && markOf(page) };
+}
+
+/** A list that is not paged still heeds a size, and an offset that is a number. */
+function partOfWhole(view: JsonList, parameters: PageParameters, sent: URLSearchParams): string[] {
+  const [size, offset] = [parameters.size, parameters.offset].map((parameter) =>
+    Number(/^\d+$/.exec(sent.get(parameter?.name ?? '') ?? '')?.[0] ?? 0),
+  ) as [number, number];
+  if (offset === 0 && asksForLaterPage(parameters, sent)) return [];
+  return offset < view.length ? view.slice(offset, offset + (size || view.length)) : [];
 }
 
 /** Where paging is not understood, an empty answer at least lets the client stop. */
