@@ -53,13 +53,11 @@ const scalars = fc.oneof(
   fc
     .tuple(bound, size)
     .map(([minimum, more]) => ({ ...integer, minimum, maximum: minimum + more })),
-  fc
-    .tuple(bound, size)
-    .map(([low, more]) => ({
-      type: 'number',
-      exclusiveMinimum: low,
-      exclusiveMaximum: low + more + 0.5,
-    })),
+  fc.tuple(bound, size).map(([low, more]) => ({
+    type: 'number',
+    exclusiveMinimum: low,
+    exclusiveMaximum: low + more + 0.5,
+  })),
   bound.map((maximum) => ({ ...integer, maximum, multipleOf: 5 })),
 );
 const names = fc.constantFrom(

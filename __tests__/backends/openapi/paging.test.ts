@@ -1,3 +1,4 @@
+import { sweep } from 'tapyr-sim';
 import {
   answers,
   arrayOf,
@@ -75,7 +76,9 @@ const STYLES = {
 async function crawl({ baseUrl, fetch }, next) {
   const ids = [];
   for (let url = '?', pages = 1; url; pages++) {
-    const { response, body } = await patiently(() => fetch(new URL(url, `${baseUrl}/orders`)));
+    const { response, body } = await patiently((signal) =>
+      fetch(new URL(url, `${baseUrl}/orders`), { signal }),
+    );
     const items = Array.isArray(body) ? body : Object.values(body).find(Array.isArray);
     ids.push(...items.map(({ id }) => id));
     url = next({ response, body, items, pages });
@@ -85,7 +88,7 @@ async function crawl({ baseUrl, fetch }, next) {
 
 async function patiently(request) {
   for (let attempt = 0; attempt < 9; attempt++) {
-    const response = await request().catch(() => undefined);
+    const response = await request(AbortSignal.timeout(30_000)).catch(() => undefined);
     const body = response?.ok ? await response.json().catch(() => undefined) : undefined;
     if (body) return { response, body };
     const asked = response?.headers.get('retry-after') ?? '0';
@@ -106,6 +109,15 @@ test.each(Object.entries(STYLES))('a list pages to its end by %s', async (_, [do
   );
   expect([new Set(ids).size, sim.findings()]).toEqual([230, []]);
 });
+
+test.each(['a nested cursor that ends empty', 'the offset of a list that has a cursor too'])(
+  'a careful client passes the sweep with %s',
+  async (name) => {
+    const [openapi, next] = STYLES[name];
+    const results = await sweep({ provider: { openapi }, run: (sim) => crawl(sim, next) });
+    expect(results.filter(({ ok }) => !ok)).toEqual([]);
+  },
+);
 
 test('a client that skips a page draws a finding with no set-up', async () => {
   const { sim, get } = serving(STYLES['an offset and a total'][0]);

@@ -48,3 +48,11 @@ export function isTimeName(name: string): boolean {
     name,
   );
 }
+
+const COMPANY = /org|company|business|team|site|shop|store|vendor|merchant|repo|project/;
+const PERSON =
+  /(user|customer|member|person|people|author|owner|contact|employee|assignee|creator|_by)$/;
+
+export function isPerson(noun: string, hasEmail = false): boolean {
+  return PERSON.test(noun) || (hasEmail && !COMPANY.test(noun));
+}

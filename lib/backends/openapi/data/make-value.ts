@@ -5,11 +5,10 @@ import { partOf, textOf } from '../document/document';
 import { singularOf, wordsOf } from '../names';
 import { fits } from '../schema/fits';
 import { type Shape, type Shapes, typeOf } from '../schema/shape';
-import { conventionalFlag, ONWARD, settledValue, TROUBLE } from './conventions';
-import { between, drawFrom, type Field, pick } from './field';
+import { ONWARD, settledValue, TROUBLE } from './conventions';
+import { between, drawFrom, type Field, isPerson } from './field';
 import { fieldReader, readingsOf } from './given';
-import { numbersFor } from './numbers';
-import { textsFor } from './texts';
+import { scalarOf } from './scalars';
 
 export interface Order {
   /** What the value is, such as `order`. */
@@ -30,45 +29,11 @@ const AMPLE_VALUES = 1500;
 const MOST_VALUES = 100_000;
 const DEEPEST = 24;
 const FAVOURED_BRANCHES = 3;
-const COMPANY = /org|company|business|team|site|shop|store|vendor|merchant|repo|project/;
-const PERSON =
-  /(user|customer|member|person|people|author|owner|contact|employee|assignee|creator|_by)$/;
-
-export function isPerson(noun: string): boolean {
-  return PERSON.test(noun);
-}
 
 export function makeValue(shapes: Shapes, schema: unknown, order: Order): unknown {
   const { noun, seed } = order;
   const field = { name: noun, seed, owner: noun, ownerSeed: seed, isOwnedByPerson: false };
   return new Maker(shapes, schema, order).make(shapes.of(schema), field, 0, order.given);
-}
-
-/** A value that can name an item in a path. */
-export function makeKey(shapes: Shapes, schema: unknown, field: Field): unknown {
-  const shape = shapes.plain(schema);
-  return scalarOf(shapes, shape, field, true);
-}
-
-function scalarOf(shapes: Shapes, shape: Shape, field: Field, isKey = false): unknown {
-  const type = typeOf(shape) ?? typeof shape.examples[0];
-  if (type === 'null') return null;
-  const values = shape.values?.filter((value) => value !== null && fits(shapes, shape, value));
-  const flag = conventionalFlag(field.name);
-  if (flag !== undefined && (values?.includes(flag) ?? type === 'boolean')) return flag;
-  if (shape.values) return pick(drawFrom(field.seed), values?.length ? values : shape.values);
-  if (type === 'boolean') return drawFrom(field.seed)() < 0.5;
-
-  const isNumber = type === 'integer' || type === 'number';
-  const candidates = isNumber
-    ? numbersFor(shape, field, type === 'integer', isKey)
-    : textsFor(shape, field, isKey);
-  let first: unknown;
-  for (const candidate of candidates) {
-    if (fits(shapes, shape, candidate)) return candidate;
-    first ??= candidate;
-  }
-  return first;
 }
 
 class Maker {
@@ -187,8 +152,7 @@ class Maker {
     if (properties.size === 0 && required.size === 0) return this.map(shape, field, depth, given);
 
     const read = fieldReader(given);
-    const isOwnedByPerson =
-      isPerson(field.name) || (properties.has('email') && !COMPANY.test(field.name));
+    const isOwnedByPerson = isPerson(field.name, properties.has('email'));
     const members = new Map<string, unknown>();
     this.open.push(properties);
     for (const name of new Set([...properties.keys(), ...required])) {

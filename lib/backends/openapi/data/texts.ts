@@ -1,6 +1,6 @@
 import { type Draw, drawHex } from '../../../base/seeds/draws';
 import { mix } from '../../../base/seeds/hash';
-import { isIdName } from '../names';
+import { byName, isIdName } from '../names';
 import { hasFormat } from '../schema/formats';
 import { drawMatch } from '../schema/pattern';
 import type { Shape } from '../schema/shape';
@@ -133,6 +133,9 @@ const TYPICAL: [RegExp, Writer][] = [
   [/_name$/, (field, draw) => capitalized(phrase(field, draw))],
 ];
 
+const varyingWriter = byName((name) => VARYING.find(([pattern]) => pattern.test(name))?.[1]);
+const typicalWriter = byName((name) => TYPICAL.find(([pattern]) => pattern.test(name))?.[1]);
+
 /**
  * Texts for a field, the most lifelike first. The caller takes the first that fits.
  * A key must differ from item to item, and stand in a path.
@@ -143,8 +146,6 @@ export function* textsFor(shape: Shape, field: Field, isKey = false): Generator<
   const { description = '' } = shape;
   const examples = [...shape.examples, shape.default].filter((each) => typeof each === 'string');
   const [example] = examples;
-  const ruleIn = (rules: [RegExp, Writer][]): Writer | undefined =>
-    rules.find(([pattern]) => pattern.test(name))?.[1];
 
   const writers = [
     BY_FORMAT.get(shape.format ?? ''),
@@ -153,7 +154,7 @@ export function* textsFor(shape: Shape, field: Field, isKey = false): Generator<
       : undefined,
     timeWriter(name, example),
     example?.startsWith('http') || /^(the|an?) (\w+ )?URL /i.test(description) ? url : undefined,
-    isKey && !/mail|login|user/.test(name) ? slug : ruleIn(VARYING),
+    isKey && !/mail|login|user/.test(name) ? slug : varyingWriter(name),
     /^((full|display|real|friendly)_)?name$/.test(name) ? nameWriter(field, example) : undefined,
   ];
   for (const write of writers) if (write) yield write(field, draw);
@@ -161,7 +162,7 @@ export function* textsFor(shape: Shape, field: Field, isKey = false): Generator<
   if (!isKey) yield* examples;
   yield* matchesOf(shape, draw);
 
-  const typical = ruleIn(TYPICAL)?.(field, draw) ?? phrase(field, draw);
+  const typical = typicalWriter(name)?.(field, draw) ?? phrase(field, draw);
   yield typical;
   yield* examples;
   const { minLength = 0, maxLength = Infinity } = shape.bounds;

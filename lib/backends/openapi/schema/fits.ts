@@ -55,7 +55,8 @@ function isWithin(size: number, least = -Infinity, most = Infinity): boolean {
 
 function fitsText({ bounds, patterns, format }: Shape, text: string): boolean {
   return (
-    isWithin([...text].length, bounds.minLength, bounds.maxLength) &&
+    ((bounds.minLength ?? bounds.maxLength) === undefined ||
+      isWithin([...text].length, bounds.minLength, bounds.maxLength)) &&
     patterns.every((pattern) => regExpOf(pattern)?.test(text) ?? true) &&
     hasFormat(text, format)
   );

@@ -4,7 +4,9 @@ import { stringifyJson } from '../../../base/json/json';
 import { mix, mixText } from '../../../base/seeds/hash';
 import type { JsonList } from '../../../engine/pagination/json-list';
 import { nested, overlay } from '../data/given';
-import { isPerson, makeKey, makeValue } from '../data/make-value';
+import { isPerson } from '../data/field';
+import { makeValue } from '../data/make-value';
+import { scalarOf } from '../data/scalars';
 import type { Resource } from '../inference/plan';
 import { isIdName, wordsOf } from '../names';
 import type { Shapes } from '../schema/shape';
@@ -75,7 +77,7 @@ export class Items {
     if (!key) return String(seed);
     const name = wordsOf(key.path[0]!);
     const field = { name, seed, owner: noun, ownerSeed: seed, isOwnedByPerson: isPerson(noun) };
-    return String(makeKey(this.shapes, keySchema, field));
+    return String(scalarOf(this.shapes, this.shapes.plain(keySchema), field, true));
   }
 
   /** The item as one schema shows it, with whatever is known of it. */
