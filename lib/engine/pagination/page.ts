@@ -33,7 +33,8 @@ const FACTS: Record<PageFact, (page: Page) => unknown> = {
   previousCursor: (page) => (page.hasPrevious ? (page.previous()[1] ?? '') : null),
   nextPage: (page) => (page.hasNext ? page.number + 1 : null),
   previousPage: (page) => (page.hasPrevious ? page.number - 1 : null),
-  nextOffset: (page) => (page.hasNext ? page.end + page.context.style.start : null),
+  nextOffset: ({ hasNext, end, context: { style } }) =>
+    hasNext ? end + (style.by === 'offset' ? style.start : 0) : null,
   firstId: (page) => page.idOf(page.entries[0]),
   lastId: (page) => page.idOf(page.entries.at(-1)),
   nextUrl: (page) => (page.hasNext ? page.urlOf('next') : null),
