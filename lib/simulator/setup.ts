@@ -48,7 +48,7 @@ export function resolveSetup(
     options.backend === undefined ? undefined : upstreamOf(options.backend, contents, host);
   const address = addressOf(contents, options.baseUrl, upstream?.baseUrl);
   const redact = createRedaction(contents.simulation.spec.auth);
-  const backends = [fixtureBackend(contents, sets, { seed, origin: address.origin })];
+  const backends = [fixtureBackend(contents, sets, { seed, address })];
   if (api)
     backends.push(openApiBackend(api, { ...declared.openapi, seed, prefix: address.prefix }));
   if (upstream) backends.push(ownBackend(upstream, address, redact));

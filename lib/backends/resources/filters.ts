@@ -33,6 +33,12 @@ function magnitudeOf(text: string): number {
   return Date.parse(time) / SECOND_MS;
 }
 
+export function conditionOf(field: string, is: string, value: string): Condition {
+  if (!Object.hasOwn(COMPARISONS, is))
+    throw new Error(`"${is}" is not one of ${Object.keys(COMPARISONS).join(', ')}`);
+  return { field, is: is as Condition['is'], value };
+}
+
 export function conditionsOf(
   filters: Readonly<Record<string, ResourceFilter>>,
   parameters: URLSearchParams,

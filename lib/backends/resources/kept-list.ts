@@ -22,7 +22,7 @@ import { type JsonList, keyOfEntry } from '../../engine/pagination/json-list';
 import type { ResourceOptions } from '../../formats/kinds/resources';
 import type { ListChange } from '../../formats/kinds/scenario';
 import { Collection } from './collection';
-import { conditionsOf, filtered, impliedFilters } from './filters';
+import { type Condition, conditionsOf, filtered, impliedFilters } from './filters';
 import { KeyIssuer } from './key-issuer';
 import { formatTimestamp, type Timestamps, timestampsOf } from './timestamps';
 
@@ -75,11 +75,15 @@ export class KeptList implements StoredList {
   }
 
   /** A crawl's later pages reuse the filtering of its first, for as long as nothing is written. */
-  view(parameters: URLSearchParams, isLaterPage: boolean): JsonList {
+  view(
+    parameters: URLSearchParams,
+    isLaterPage: boolean,
+    more: readonly Condition[] = [],
+  ): JsonList {
     const filters =
       this.options.filters ??
       (parameters.size > 0 ? impliedFilters(parameters.keys(), this.sample, this.timestamps) : {});
-    const conditions = conditionsOf(filters, parameters);
+    const conditions = [...conditionsOf(filters, parameters), ...more];
     if (conditions.length === 0) return this.collection;
 
     const name = JSON.stringify([this.collection.length, conditions]);

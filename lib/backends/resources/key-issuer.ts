@@ -1,7 +1,6 @@
 import { getRawJson, rawText } from '../../base/json/raw-json';
 import { createDraw, drawHex } from '../../base/seeds/draws';
 import { fingerprint } from '../../base/seeds/hash';
-import { SECOND_MS } from '../../base/time/duration';
 import type { BackendServices, IssuedKeys } from '../../engine/backend';
 import { keyOfEntry } from '../../engine/pagination/json-list';
 import type { ResourceOptions } from '../../formats/kinds/resources';
@@ -21,6 +20,7 @@ export class KeyIssuer {
   private readonly repeats = new Map<string, number>();
   /** The keys of an earlier run, last first. */
   private readonly inherited: string[];
+  private microseconds = 0;
   private highestInList: bigint | undefined;
 
   constructor(
@@ -62,9 +62,7 @@ export class KeyIssuer {
     const kind = options.ids ?? (isText ? 'text' : 'number');
     const count = this.issued.byOrigin.size + 1;
 
-    if (kind === 'timestamp') {
-      return `"${Math.floor(services.dataTime() / SECOND_MS)}.${String(count).padStart(6, '0')}"`;
-    }
+    if (kind === 'timestamp') return this.nextTimestamp();
     if (kind === 'number') {
       this.highestInList ??= this.highestKey();
       return sample.startsWith('"') ? `"${this.nextNumber()}"` : `${this.nextNumber()}`;
@@ -79,6 +77,17 @@ export class KeyIssuer {
       prefix +
         Array.from({ length: 14 }, () => LETTERS[Math.floor(draw() * LETTERS.length)]).join(''),
     );
+  }
+
+  /** Seconds with six decimals: the present, or the first microsecond after it that is free. */
+  private nextTimestamp(): string {
+    const textOf = (microseconds: number): string =>
+      String(microseconds)
+        .padStart(7, '0')
+        .replace(/\d{6}$/, '.$&');
+    this.microseconds = Math.max(this.microseconds, Math.floor(this.services.dataTime() * 1000));
+    while (this.collection.isWritten(textOf(this.microseconds))) this.microseconds++;
+    return `"${textOf(this.microseconds)}"`;
   }
 
   private nextNumber(): bigint {

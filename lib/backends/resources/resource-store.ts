@@ -1,9 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import { fillPlaceholders, variablesOf } from '../../base/http/path-template';
+import { splitPath } from '../../base/json/field-path';
 import { stringifyJson } from '../../base/json/json';
+import { setRawJson } from '../../base/json/raw-json';
 import type { BackendServices, Visit } from '../../engine/backend';
 import type { JsonList } from '../../engine/pagination/json-list';
 import type { PageStyle } from '../../engine/pagination/style';
+import type { Address } from '../../engine/policy';
 import { Router } from '../../engine/router';
 import type { ResourceSpec } from '../../formats/kinds/resources';
 import { ObjectNotFound } from '../fixtures/helpers';
@@ -33,7 +36,7 @@ export class ResourceStore {
 
   constructor(
     private readonly resources: readonly DeclaredResource[],
-    private readonly origin: string,
+    private readonly address: Address,
     private readonly services: BackendServices,
   ) {
     this.storage = {
@@ -44,10 +47,11 @@ export class ResourceStore {
   }
 
   /** Throws ObjectNotFound where the parent is not there. */
-  listOf(resourcePath: string, vars: Vars, origin = this.origin): KeptList {
+  listOf(resourcePath: string, vars: Vars, origin = this.address.origin): KeptList {
     const { spec, fixture } = this.resources.find((one) => one.spec.path === resourcePath)!;
     const path = fillPlaceholders(spec.path, (name) => encodeURIComponent(vars[name]!));
-    this.checkParent(spec, vars, origin);
+    const parent = this.parentOf(resourcePath, vars, origin);
+    if (parent && parent.list.collection.get(parent.key) === undefined) throw new ObjectNotFound();
 
     const seeds = fixture?.listOn(this.occasionOf(path, vars, origin));
     const known = this.written.get(path) ?? this.unwritten.get(path);
@@ -67,6 +71,15 @@ export class ResourceStore {
     );
     this.unwritten.set(path, list);
     return list;
+  }
+
+  /** Brings the parent's count of a list's items up to date. */
+  recount(resourcePath: string, vars: Vars, origin: string): void {
+    const { countField } = this.resources.find(({ spec }) => spec.path === resourcePath)!.spec;
+    const parent = countField === undefined ? undefined : this.parentOf(resourcePath, vars, origin);
+    if (!parent) return;
+    const { length } = this.listOf(resourcePath, vars, origin).collection;
+    parent.list.update(parent.key, setRawJson('{}', splitPath(countField!), String(length)), 'set');
   }
 
   listAt(path: string): KeptList | undefined {
@@ -101,14 +114,14 @@ export class ResourceStore {
     return list.collection;
   }
 
-  private checkParent({ path }: ResourceSpec, vars: Vars, origin: string): void {
+  private parentOf(
+    path: string,
+    vars: Vars,
+    origin: string,
+  ): { list: KeptList; key: string } | undefined {
     const [, parentPath = '', variable = ''] = /^(.*)\/\{(\w+)\}\/[^{]*$/.exec(path) ?? [];
     const parent = this.resources.find(({ spec }) => spec.path === parentPath);
-    if (
-      parent &&
-      this.listOf(parentPath, vars, origin).collection.get(vars[variable]!) === undefined
-    )
-      throw new ObjectNotFound();
+    return parent && { list: this.listOf(parentPath, vars, origin), key: vars[variable]! };
   }
 
   /** The seeds are the same whoever asks. Their fixture finds the parent in `vars` or in `query`. */
@@ -116,7 +129,7 @@ export class ResourceStore {
     const request = {
       method: 'GET',
       origin,
-      path,
+      path: this.address.prefix + path,
       query: new URLSearchParams(vars),
       headers: {},
       body: '',

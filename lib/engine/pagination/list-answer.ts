@@ -47,7 +47,7 @@ export function answerWithList(
 }
 
 export function markOf(page: Page): Omit<PageMark, 'list'> {
-  const { start, end, total, entries, keyField } = page;
+  const { start, end, reachable: total, entries, keyField } = page;
   const { style, list, asked } = page.context;
   const linksToLast = style.link?.relations.includes('last') ?? false;
   return {

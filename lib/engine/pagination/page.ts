@@ -60,8 +60,13 @@ export class Page {
     this.size = context.asked.size;
   }
 
+  /** How many of the items a client can page to. */
+  get reachable(): number {
+    return Math.min(this.total, this.context.style.reach);
+  }
+
   get hasNext(): boolean {
-    return this.end < this.total || this.leadsBack;
+    return this.end < this.reachable || this.leadsBack;
   }
 
   /** An odd last page, which offers itself as the next one. */
@@ -160,7 +165,7 @@ export class Page {
       case 'next':
         return [this.context.style.positionParam, this.nextCursor()];
       case 'last':
-        return this.pointerTo(Math.max(0, Math.ceil(this.total / this.size) - 1) * this.size);
+        return this.pointerTo(Math.max(0, Math.ceil(this.reachable / this.size) - 1) * this.size);
     }
   }
 

@@ -18,6 +18,7 @@ export interface PageStyle {
   minSize: number;
   maxSize: number;
   clampsSize: boolean;
+  reach: number;
   cursorField: string[] | undefined;
   cursorHeader: string | undefined;
   envelope: [path: string, fact: PageFact][];
@@ -56,6 +57,7 @@ export function pageStyleOf(pagination: Pagination, paging: Paging): PageStyle {
     minSize: paging.minSize ?? 1,
     maxSize: paging.maxSize ?? Infinity,
     clampsSize: paging.outOfRange !== 'reject',
+    reach: paging.reach ?? Infinity,
     cursorField: paging.cursorField === undefined ? undefined : splitPath(paging.cursorField),
     cursorHeader: cursorHeader ? cursorHeader.toLowerCase() : undefined,
     envelope: Object.entries(paging.envelope ?? {}),

@@ -64,6 +64,8 @@ export interface Paging {
   maxSize?: PositiveCount;
   /** What a size outside the range gets. Default: clamp. */
   outOfRange?: 'clamp' | 'reject';
+  /** No page leads past this many items, as in a search that counts more than it gives. */
+  reach?: PositiveCount;
   /** Where the parameters are. `body` reads a form or JSON body, and then the query. */
   in?: 'query' | 'body';
   /** Fields of the envelope that are computed for each page, by dotted path. `\.` is a dot in a name. */

@@ -23,6 +23,8 @@ export interface ResourceOptions {
   order?: 'oldestFirst' | 'newestFirst' | 'lastUpdated';
   /** Default: the fields such as created_at and updatedAt that the items have. */
   timestamps?: { created?: string; updated?: string; format?: 'iso' | 'unix' };
+  /** The field of the parent item that counts this list's items. */
+  countField?: string;
   /** By the name of a parameter. Default: `updated_since`, and any field of the items by its name. */
   filters?: Record<string, ResourceFilter>;
   /** Default: the provider's. */
@@ -48,14 +50,25 @@ export interface ResourceFilter {
 /**
  * A route's own fixture is rendered first, so that it can refuse the request. It then gives the
  * envelope of a list, the new item of a create (with its key in `vars.newKey`), the fields that an
- * update sets, or the answer to a delete. Without a fixture, the request's body is what is written.
+ * update sets, or the answer to a delete. For the last two, `stored` is the item, if it is there.
+ * Without a fixture, the request's body is what is written.
  */
 export interface ResourceUse {
   /** The resource's path. Its variables are the route's, or else the request's parameters. */
   path: Path;
+  /** Templates in Nunjucks that give variables of that path, where the request has them in another form. */
+  vars?: Record<string, string>;
   action: 'list' | 'create' | 'read' | 'update' | 'delete';
   /** The variable or parameter with the item's key. Default: the route's last variable. */
   keyFrom?: string;
   /** The dotted path of the item in the fixture's answer, when it is not the whole of it. */
   itemField?: string;
+  /** The one field of the item that a read or an update is about, and answers with. */
+  field?: string;
+  /** False: an update replaces an object in the item whole, and so can take fields out of it. */
+  mergesObjects?: boolean;
+  /** The field of a new item that has its URL, for a 201's Location. Default: the request's URL and the key. */
+  locationField?: string;
+  /** What a read of a deleted item gets in place of a 404. `{key}` is its key. */
+  deletedBody?: unknown;
 }

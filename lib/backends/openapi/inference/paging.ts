@@ -64,6 +64,7 @@ export function overridden(
     defaultSize: paging.defaultSize ?? style.defaultSize,
     minSize: paging.minSize ?? style.minSize,
     maxSize: paging.maxSize ?? style.maxSize,
+    reach: Infinity,
     clampsSize: paging.outOfRange !== 'reject',
   }));
 }
