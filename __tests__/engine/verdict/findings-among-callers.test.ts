@@ -119,6 +119,11 @@ test.each([
     KEYED,
     startingAt(apart(6, 0), retrying([500], '/ping', bearer('old'))),
   ],
+  [
+    'clients who start at random each try a wrong key',
+    KEYED,
+    startingAt([76, 199, 500, 1038, 1857], retrying([], '/ping', bearer('old'))),
+  ],
   ['clients each fetch a token and keep it', OAUTH, startingAt(apart(5, 0), withOwnToken(3))],
   [
     'clients each fetch a token for their one request',
@@ -201,12 +206,6 @@ test.each([
     'a wrong key is retried on a schedule',
     KEYED,
     retrying([500, 1000, 2000], '/ping', bearer('old')),
-  ],
-  [
-    'rejected-credential',
-    'a wrong key is retried with jitter',
-    KEYED,
-    retrying([420, 910, 1700, 3900], '/ping', bearer('old')),
   ],
   [
     'rejected-credential',

@@ -135,6 +135,12 @@ describe('two callers', () => {
     expect(await rulesOf(list(still(300)), startingAt([0, 550], crawl))).toEqual([]);
   });
 
+  test('may ask for a page that has stalled for the other', async () => {
+    const steps = [{ stallBody: { nth: 1, duration: '2s' } }, { errors: { status: 500, nth: 2 } }];
+    const client = (simulated, index) => [pages(0, 10), pages(0)][index](simulated);
+    expect(await rulesOf(list(still(40), steps), startingAt([0, 200], client))).toEqual([]);
+  });
+
   test('may go on while the other stops early', async () => {
     expect(await rulesOf(list(still(40)), pages(0, 10, 20, 0, 30))).toEqual([]);
   });

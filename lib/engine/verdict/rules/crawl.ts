@@ -93,14 +93,16 @@ export class Crawl {
     for (const one of this.open) {
       // A client that counts for itself finds the end by asking for one page more.
       const callsForIt = one.next === start || (endsList(one) && start > one.next);
-      if (!callsForIt || !cameAfter(one, visit)) continue;
+      if (!callsForIt || one.isUnsure || !cameAfter(one, visit)) continue;
       // Of several, the one that makes the sender look best.
       if (!cause || (one.circling?.count ?? 0) <= (cause.circling?.count ?? 0)) cause = one;
     }
     cause ??= this.open.findLast(
-      (one) => one.isUnsure && one.next < start && cameAfter(one, visit),
+      (one) => one.isUnsure && one.next <= start && cameAfter(one, visit),
     );
-    if (cause) this.open.splice(this.open.indexOf(cause), 1);
+    // The same page again may be another's request, so the sender of an unsure one may still go on.
+    const staysOpen = cause?.isUnsure && cause.next === start;
+    if (cause && !staysOpen) this.open.splice(this.open.indexOf(cause), 1);
     return cause;
   }
 }

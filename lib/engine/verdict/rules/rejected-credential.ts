@@ -7,9 +7,7 @@ import { type Breach, createMemory, LONGEST_PAUSE_MS, type Watcher } from './rul
 const TRIES = 2;
 /** A key may be in the hands of so many clients, who each have to learn that it is refused. */
 const HOLDERS = 8;
-/** Pauses that each grow by so much are one client's backoff, with its jitter. */
-const BACKOFF = { leastGrowth: 1.4, mostGrowth: 3, leastAtCap: 0.7, attempts: 5 };
-/** Exact doubling shows sooner, but not in less than this. */
+/** Fewer attempts or shorter pauses than these may double by chance. */
 const SHORTEST_SCHEDULE = { attempts: 4, pauseMs: 100 };
 
 /** The refusals of one credential, each of which was sent after the one before had come back. */
@@ -124,22 +122,13 @@ export class RejectedCredential implements Watcher {
     ];
   }
 
-  /** Whether the attempts keep a schedule that separate clients would hardly hit by chance. */
+  /** Only exact doubling counts: clients who start at random do look like a backoff with jitter. */
   private isBackoff(attempts: Moment[]): boolean {
     const pauses = attempts.slice(1).map((next, index) => pauseBetween(attempts[index]!, next));
     if (attempts.length < SHORTEST_SCHEDULE.attempts || pauses[0]! < SHORTEST_SCHEDULE.pauseMs)
       return false;
-    const steps = pauses.slice(1).map((pause, index) => [pauses[index]!, pause] as const);
-    const { toleranceMs } = this.callers;
-    if (steps.every(([before, after]) => Math.abs(after - 2 * before) <= toleranceMs)) return true;
-
-    const { leastGrowth, mostGrowth, leastAtCap } = BACKOFF;
-    return (
-      attempts.length >= BACKOFF.attempts &&
-      steps.every(([before, after], index) => {
-        const least = index < BACKOFF.attempts - 2 ? leastGrowth : leastAtCap;
-        return after >= least * before && after <= mostGrowth * before;
-      })
-    );
+    return pauses
+      .slice(1)
+      .every((pause, index) => Math.abs(pause - 2 * pauses[index]!) <= this.callers.toleranceMs);
   }
 }
