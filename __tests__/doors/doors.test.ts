@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { setupServer } from 'msw/node';
 import { createFakeClock, createSimulator } from 'tapyr-sim';
 import { documents } from '../support/documents';
+import { DOORS } from '../support/doors';
 import { bearer, numbers, simulate } from '../support/simulate';
 
 const KEY = bearer('key');
@@ -31,16 +31,6 @@ const SHOP = documents(
     ],
   },
 );
-
-const DOORS = {
-  fetch: (sim) => ({ fetch: sim.fetch, baseUrl: sim.baseUrl, close: () => {} }),
-  msw(sim) {
-    const server = setupServer(...sim.handlers);
-    server.listen({ onUnhandledRequest: 'error' });
-    return { fetch, baseUrl: sim.baseUrl, close: () => server.close() };
-  },
-  server: async (sim) => ({ fetch, ...(await sim.listen({ port: 0 })) }),
-};
 
 describe.each(Object.keys(DOORS))('through the %s door', (name) => {
   let door;
