@@ -110,6 +110,12 @@ describe('a URL', () => {
     );
     const run = async (sim) => (await sim.fetch(`${sim.baseUrl}/x`)).status;
     await expect(sweep({ backend: url, run })).rejects.toThrow('ECONNREFUSED');
+    async function forEver(sim, clock) {
+      while ((await run(sim)) !== 200) await clock.sleep('1m');
+    }
+    await expect(sweep({ backend: url, run: forEver })).rejects.toThrow(
+      /again and again.*ECONNREFUSED/,
+    );
   });
 });
 

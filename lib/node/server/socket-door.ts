@@ -119,7 +119,7 @@ export class SocketDoor {
     if (!connection) {
       const controller = new AbortController();
       // A client may pipeline any number of requests, and each one that waits listens.
-      setMaxListeners(0, controller.signal);
+      setMaxListeners(Infinity, controller.signal);
       socket.once('close', () => controller.abort());
       connection = { id: ++this.connectionCount, signal: controller.signal };
       this.connections.set(socket, connection);

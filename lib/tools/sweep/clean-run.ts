@@ -3,7 +3,7 @@ import { messageOf, TapyrSimError } from '../../base/errors';
 import { SECOND_MS } from '../../base/time/duration';
 import { realElapsedMs } from '../../base/time/real-time';
 import type { Setup } from '../../engine/policy';
-import { nameOf } from '../../engine/verdict/exchange';
+import { nameOf, type Outcome } from '../../engine/verdict/exchange';
 import type { ScenarioStep } from '../../formats/kinds/scenario';
 import type { Sighting } from './sighting';
 import type { Site } from './sites';
@@ -12,11 +12,13 @@ import { type Runner, runTrial, type Trial, type TrialPlan } from './trial';
 const CLEAN_RUN_CEILING = 100_000;
 
 /** Repeats in a row, and real time spent on them, that make a loop. A loop over pages shows sooner. */
-const LOOP = { repeats: 1000, realMs: 1000, pagingRepeats: 200, bytes: 256 * MIB };
+const LOOP = { repeats: 1000, realMs: 1000, pagingRepeats: 200, failures: 200, bytes: 256 * MIB };
 /** Repeats with pauses, after which it is worth asking whether the job waits for the data to change. */
 const POLLS = 2000;
 /** A shorter pause is politeness, and a longer one a poller's. */
 const POLLER_PAUSE_MS = SECOND_MS;
+
+const NEVER_HEALS: Outcome[] = ['auth_failed', 'bad_request', 'fixture_error', 'backend_error'];
 
 class Looping extends TapyrSimError {}
 class Polling extends TapyrSimError {}
@@ -85,6 +87,7 @@ function loopGuard(watchesPolls: boolean): NonNullable<TrialPlan['guard']> {
   const seen = new Set<string>();
   let previous: Sighting | undefined;
   let polls = 0;
+  let failures = 0;
   let streak = { repeats: 0, bytes: 0, sinceMs: 0 };
 
   return (sighting, size, findings) => {
@@ -96,6 +99,13 @@ function loopGuard(watchesPolls: boolean): NonNullable<TrialPlan['guard']> {
     seen.add(identity);
     previous = sighting;
     if (entry.outcome === 'rate_limited') return undefined;
+
+    failures = isRepeat && NEVER_HEALS.includes(entry.outcome) ? failures + 1 : 0;
+    if (failures >= LOOP.failures) {
+      return new Looping(
+        `it sends ${nameOf(entry)} again and again, and that ends in ${entry.outcome}${entry.cause ? ` (${entry.cause})` : ''}`,
+      );
+    }
 
     polls = isRepeat ? polls + 1 : 0;
     if (!isRepeat || hasPaused) streak = { repeats: 0, bytes: 0, sinceMs: realElapsedMs() };
