@@ -10,20 +10,24 @@ function median(values) {
  * Runs every contender once in each round, so that a busy moment of the machine hits them alike.
  * A ratio is taken within each round, and the median of those is reported.
  */
-export async function interleave(rounds, contenders, { warmUpRounds = WARM_UP_ROUNDS } = {}) {
+export function interleave(rounds, contenders) {
   const names = Object.keys(contenders);
-  const results = [];
-  for (let round = -warmUpRounds; round < rounds; round++) {
+  return repeat(rounds, async (round) => {
     const result = {};
     for (const name of round % 2 ? names : names.toReversed()) {
       result[name] = await contenders[name]();
     }
-    if (round >= 0) results.push(result);
-  }
-  return summarize(results, (figure) => figure);
+    return result;
+  });
 }
 
-function summarize(results, read) {
+/** `measure` gives one round's figures, by name. */
+export async function repeat(rounds, measure) {
+  const results = [];
+  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+    const result = await measure(round);
+    if (round >= 0) results.push(result);
+  }
   return {
     median: (name) => median(results.map((result) => read(result[name]))),
     ratio: (name, other) =>

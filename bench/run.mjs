@@ -5,6 +5,10 @@ import { fileURLToPath } from 'node:url';
 
 const MEASURES = [
   'fetch',
+  'uncached',
+  'routes',
+  'backend',
+  'sweep',
   'handlers',
   'listen',
   'start',

@@ -37,6 +37,6 @@ console.log(
   JSON.stringify([
     compare(results, 'sim.fetch', 'MockAgent', 'requests/s', { atLeast: 1.5 }),
     compare(results, 'sim.fetch', 'msw', 'requests/s', { atLeast: 4 }),
-    compare(results, 'sim.fetch', 'fetch-mock', 'requests/s'),
+    compare(results, 'sim.fetch', 'fetch-mock', 'requests/s', { atLeast: 1 }),
   ]),
 );

@@ -29,7 +29,7 @@ try {
   const against = (other, target) => compare(results, 'sim.listen', other, 'requests/s', target);
   console.log(
     JSON.stringify([
-      against('bare node:http', { atLeast: 0.75 }),
+      against('bare node:http', { atLeast: 0.8 }),
       against('Mockoon', { atLeast: 8 }),
       hasJava ? against('warm WireMock') : { measure: 'WireMock', figures: 'not run: needs Java' },
     ]),

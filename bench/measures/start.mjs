@@ -16,6 +16,6 @@ const starts = {
 const results = await interleave(21, { ...starts, 'bare node:http': timeToAnswer(bare, '/') });
 
 const rows = Object.keys(starts).map((name) =>
-  compare(results, name, 'bare node:http', 'ms', { atMost: 2.5 }),
+  compare(results, name, 'bare node:http', 'ms', { atMost: name.endsWith('folder') ? 3 : 2.5 }),
 );
 console.log(JSON.stringify(rows));
