@@ -14,7 +14,7 @@ const ES_MODULES = [
 
 const config: Config = {
   testMatch: ['<rootDir>/__tests__/**/*.test.ts'],
-  modulePathIgnorePatterns: ['<rootDir>/bench/', '<rootDir>/__tests__/(browser|consumers)/'],
+  modulePathIgnorePatterns: ['<rootDir>/bench/', '<rootDir>/__tests__/(browser|consumers|sdks)/'],
   moduleNameMapper: {
     '^tapyr-sim$': '<rootDir>/lib/index.ts',
     '^tapyr-sim/(collector|replay)$': '<rootDir>/lib/$1.ts',

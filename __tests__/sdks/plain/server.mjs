@@ -1,0 +1,100 @@
+// A server of node:http alone, with each fault written out again.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+
+const JSON_TYPE = { 'content-type': 'application/json' };
+const HTML_TYPE = { 'content-type': 'text/html' };
+
+function send(response, { headers, body, events }) {
+  if (events) return sendEvents(response, events);
+  response.writeHead(200, { ...JSON_TYPE, ...headers }).end(JSON.stringify(body));
+}
+
+function sendEvents(response, events) {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  for (const event of events) {
+    if (event.type) response.write(`event: ${event.type}\n`);
+    response.write(`data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`);
+  }
+  response.end();
+}
+
+const firstHalfOf = (whole) => whole.slice(0, whole.length / 2);
+
+/** By the sweep's name for each. `what` is printed on the page. */
+export const FAULTS = {
+  'cut-body': {
+    what: 'The connection is cut halfway through the body',
+    strike(response, { headers, body }) {
+      response.writeHead(200, { ...JSON_TYPE, ...headers });
+      response.write(firstHalfOf(JSON.stringify(body)), () => response.socket.end());
+    },
+  },
+  '200-html': {
+    what: 'A page is a 200 in HTML',
+    strike: (response) => response.writeHead(200, HTML_TYPE).end('<h1>Please wait</h1>'),
+  },
+  '200-empty': {
+    what: 'A page is a 200 with no body',
+    strike: (response) => response.writeHead(200, JSON_TYPE).end(),
+  },
+  'link-attributes': {
+    what: 'A `Link` has other attributes beside `rel`',
+    strike(response, { headers, body }) {
+      const link = headers.link.replace('rel="next"', 'type="application/json"; $&; title="More"');
+      send(response, { headers: { link }, body });
+    },
+  },
+  'write-drop': {
+    what: 'The write is applied, and the connection closes with no answer',
+    strike: (response) => response.socket.destroy(),
+  },
+  'write-504': {
+    what: 'The write is applied, and a gateway answers 504',
+    strike: (response) => response.writeHead(504, HTML_TYPE).end('<h1>Gateway Time-out</h1>'),
+  },
+  'stream-early-end': {
+    what: 'The stream ends in good order, halfway',
+    strike: (response, { events }) => sendEvents(response, firstHalfOf(events)),
+  },
+  'stream-error': {
+    what: 'The stream ends halfway with an error event',
+    strike: (response, { events, errorEvent }) =>
+      sendEvents(response, [...firstHalfOf(events), errorEvent]),
+  },
+};
+
+/** Serves `api`, with `fault` at its `nth` request. The `fetch` sends every request there, whatever its host. */
+export async function serve(api, origin, { fault, nth } = {}) {
+  const written = new Set();
+  let requests = 0;
+
+  const server = createServer(async (request, response) => {
+    await text(request);
+    const answer = api(new URL(request.url, origin));
+    requests++;
+    if (answer.isWrite) written.add(request.headers['idempotency-key'] ?? requests);
+    (requests === nth ? FAULTS[fault].strike : send)(response, answer);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    written,
+    fetch: fetchAt(server.address().port),
+    close() {
+      server.close().closeAllConnections();
+    },
+  };
+}
+
+/** Taken now, since some jobs replace the global one. */
+const nodeFetch = fetch;
+
+function fetchAt(port) {
+  return (input, init) => {
+    const request = new Request(input, init);
+    const { pathname, search } = new URL(request.url);
+    return nodeFetch(new Request(`http://127.0.0.1:${port}${pathname}${search}`, request));
+  };
+}
