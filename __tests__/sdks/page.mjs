@@ -79,7 +79,7 @@ export function pageOf(clients) {
 # What a sweep finds in ${clients.length} SDKs
 
 Each SDK runs as published, with its default retries and timeouts unless its section says otherwise. Each job goes through a thorough
-[sweep](findings.md#sweeps) against a simulated API. Nothing here was run against a live service, and a vendor may never send
+[sweep](sweeps.md) against a simulated API. Nothing here was run against a live service, and a vendor may never send
 some of these faults. The jobs are in [\\_\\_tests\\_\\_/sdks/clients](../__tests__/sdks/clients). To make this page again:
 
 \`\`\`sh
