@@ -210,3 +210,141 @@ describe('data', () => {
     expect(pulls[0].head.sha).toMatch(/^[0-9a-f]{40}$/);
   });
 });
+
+describe('search', () => {
+  it('counts every result, links to the first 1,000, and refuses a page past them', async () => {
+    const { send } = start({ inventory: { repositories: 1200 } });
+    const page = (number) => send(`/search/repositories?q=org:acme&per_page=2&page=${number}`);
+    expect((await page(1)).headers.get('link')).toMatch(/page=500>; rel="last"/);
+
+    const last = await page(500);
+    expect(last.headers.get('link')).not.toMatch('next');
+    expect((await last.json()).total_count).toBe(1200);
+    expect(await wire(await page(501))).toEqual(
+      failure(422, 'Only the first 1000 search results are available'),
+    );
+  });
+});
+
+describe('writes', () => {
+  const REPO = '/repos/acme/billing-api';
+  const namesOf = (labels) => labels.map(({ name }) => name);
+
+  function startWriting() {
+    const { send, ...rest } = start();
+    const write = (method, path, body = undefined) =>
+      send(REPO + path, { method, body: JSON.stringify(body) });
+    const written = async (method, path, body = undefined) =>
+      (await write(method, path, body)).json();
+    return { ...rest, write, written, read: (path) => written('GET', path) };
+  }
+
+  it('keeps new issues, each with its own number, id and Location, until a reset', async () => {
+    const { sim, write, written, read } = startWriting();
+    const seeded = await read('/issues?state=all&per_page=100');
+    const made = await write('POST', '/issues', {
+      title: 'A',
+      labels: ['bug'],
+      assignees: ['acme-dev-2'],
+    });
+    const [first, second] = [await made.json(), await written('POST', '/issues', { title: 'A' })];
+
+    expect(made.headers.get('location')).toBe(`${API}${REPO}/issues/46`);
+    expect(first).toMatchObject({ labels: [{ id: 501 }], assignee: { login: 'acme-dev-2' } });
+    expect([second.number, second.id === first.id]).toEqual([47, false]);
+    expect(await read('/issues/46')).toEqual(first);
+    expect(await read('/issues?state=all&per_page=100')).toEqual([second, first, ...seeded]);
+    sim.reset();
+    expect((await write('GET', '/issues/46')).status).toBe(404);
+  });
+
+  it('closes and reopens an issue, and changes nothing else in it', async () => {
+    const { clock, written, read } = startWriting();
+    const before = await read('/issues/44');
+    await clock.advance('1h');
+    const at = '2026-01-01T01:00:00Z';
+    const closed = {
+      ...before,
+      state: 'closed',
+      state_reason: 'completed',
+      closed_at: at,
+      updated_at: at,
+    };
+    expect(await written('PATCH', '/issues/44', { state: 'closed' })).toEqual(closed);
+    expect((await read('/issues')).map(({ number }) => number)).not.toContain(44);
+    expect((await read('/issues?state=closed'))[0]).toEqual(closed);
+
+    expect(await written('PATCH', '/issues/44', { state: 'open', body: null })).toMatchObject({
+      state_reason: 'reopened',
+      closed_at: null,
+      body: null,
+    });
+  });
+
+  it('has as many comments as an issue says, through every write', async () => {
+    const { write, written, read } = startWriting();
+    const { number, comments } = (await read('/issues')).find((issue) => issue.comments > 1);
+    const seeded = await read(`/issues/${number}/comments`);
+    expect(seeded).toHaveLength(comments);
+
+    const made = await write('POST', `/issues/${number}/comments`, { body: 'Seen' });
+    const { id, url } = await made.json();
+    expect([made.status, made.headers.get('location')]).toEqual([201, url]);
+    expect((await read(`/issues/${number}`)).comments).toBe(comments + 1);
+
+    const edited = await written('PATCH', `/issues/comments/${id}`, { body: 'Fixed' });
+    expect(edited).toMatchObject({ id, body: 'Fixed' });
+    expect((await write('DELETE', `/issues/comments/${seeded[0].id}`)).status).toBe(204);
+    expect((await write('GET', `/issues/comments/${seeded[0].id}`)).status).toBe(404);
+    expect(await read(`/issues/${number}/comments`)).toEqual([...seeded.slice(1), edited]);
+    expect((await read(`/issues/${number}`)).comments).toBe(comments);
+  });
+
+  it('comments on a new issue, and labels it', async () => {
+    const { write, written, read } = startWriting();
+    await write('POST', '/issues', { title: 'A', labels: ['bug'] });
+    const comment = await written('POST', '/issues/46/comments', { body: 'First' });
+    expect(await read(`/issues/comments/${comment.id}`)).toEqual(comment);
+
+    const labels = '/issues/46/labels';
+    expect(namesOf(await written('POST', labels, { labels: ['bug', 'à voir'] }))).toEqual([
+      'bug',
+      'à voir',
+    ]);
+    expect(namesOf(await written('DELETE', `${labels}/bug`))).toEqual(['à voir']);
+    expect(namesOf(await written('PUT', labels, [{ name: 'a' }]))).toEqual(['a']);
+    expect((await read('/issues/46')).labels).toEqual(await read(labels));
+    expect((await write('DELETE', labels)).status).toBe(204);
+    expect(await read('/issues/46')).toMatchObject({ title: 'A', labels: [], comments: 1 });
+  });
+
+  it('keeps the labels of a repository', async () => {
+    const { write, written, read } = startWriting();
+    const label = await written('POST', '/labels', { name: 'help wanted', color: '00ff00' });
+    await write('PATCH', '/labels/help%20wanted', { description: 'Easy' });
+    await write('DELETE', '/labels/bug');
+    expect(await read('/labels')).toMatchObject([
+      { name: 'enhancement' },
+      { ...label, description: 'Easy' },
+    ]);
+  });
+
+  it.each([
+    [422, 'POST', '/issues', { title: 'A', labels: 'bug' }],
+    [422, 'POST', '/issues', { title: 'A', labels: [null] }],
+    [422, 'PATCH', '/issues/1', { state: 'done' }],
+    [400, 'PATCH', '/issues/1', 'closed'],
+    [404, 'PATCH', '/issues/46', { state: 'closed' }],
+    [404, 'POST', '/issues/46/comments', { body: 'A' }],
+    [422, 'POST', '/issues/1/comments', {}],
+    [404, 'PATCH', '/issues/comments/first', { body: 'A' }],
+    [422, 'POST', '/issues/1/labels', {}],
+    [404, 'DELETE', '/issues/1/labels/lost', undefined],
+    [404, 'DELETE', '/issues/46/labels/bug', undefined],
+    [422, 'POST', '/labels', { name: 'bug' }],
+    [422, 'POST', '/labels', { name: 'a', color: 'red' }],
+    [422, 'PATCH', '/labels/bug', { new_name: 'fault' }],
+  ])('answers %i to %s %s with %j', async (status, method, path, body) => {
+    expect((await startWriting().write(method, path, body)).status).toBe(status);
+  });
+});

@@ -61,11 +61,53 @@ spec:
     badRequest: &with-message
       body: { message: '{message}', documentation_url: *rest-page, status: '{status}' }
     injected: *with-message
+    # Only a label has a key that the client chooses.
+    conflict:
+      status: 422
+      body:
+        message: Validation Failed
+        errors: [{ resource: Label, field: name, code: already_exists }]
+        documentation_url: *rest-page
+        status: '{status}'
 
   paging:
     defaultSize: 30
     maxSize: 100
     link: { by: page, relations: [prev, next, last, first] }
+
+  resources:
+    - path: &issues /repos/{owner}/{repo}/issues
+      key: number
+      order: newestFirst
+      timestamps: &timestamps { created: created_at, updated: updated_at }
+      filters:
+        state: { field: state, default: open, any: all }
+      standardRoutes: false
+      from:
+        template: fixtures/check-repository.json.njk
+        itemsField: ''
+        items:
+          set: issues
+          template: fixtures/issue.json.njk
+          reverse: true
+          under: &named-repository
+            set: repositories
+            var: repo
+            id: '{% from "fixtures/shared.njk" import nameOf %}{{ nameOf(item) }}'
+
+    - path: &comments /repos/{owner}/{repo}/issues/{issue_number}/comments
+      countField: comments
+      timestamps: *timestamps
+      filters:
+        since: { field: updated_at, is: atLeast }
+      standardRoutes: false
+      from: { template: fixtures/seed-comments.json.njk }
+
+    - path: &labels /repos/{owner}/{repo}/labels
+      key: name
+      filters: {}
+      standardRoutes: false
+      from: { template: fixtures/seed-labels.json.njk }
 
   # Beside `items`, a template checks the request and gives the envelope. `itemsField: ''` is a bare list.
   routes:
@@ -99,25 +141,84 @@ spec:
 
     - path: /repos/{owner}/{repo}/issues
       pagination: link_header
-      response:
-        template: fixtures/list-issues.json.njk
-        itemsField: ''
-        items:
-          set: issues
-          template: fixtures/issue.json.njk
-          reverse: true
-          under: &named-repository
-            set: repositories
-            var: repo
-            id: '{% from "fixtures/shared.njk" import nameOf %}{{ nameOf(item) }}'
-          filter: '{% from "fixtures/issues.njk" import hasAskedState %}{{ hasAskedState(item) }}'
-
+      resource: { path: *issues, action: list }
+      response: { template: fixtures/list-issues.json.njk }
     - method: POST
       path: /repos/{owner}/{repo}/issues
+      resource: { path: *issues, action: create }
       response: { status: 201, template: fixtures/create-issue.json.njk }
-
     - path: /repos/{owner}/{repo}/issues/{issue_number}
+      resource: { path: *issues, action: read }
       response: { template: fixtures/get-issue.json.njk }
+    - method: PATCH
+      path: /repos/{owner}/{repo}/issues/{issue_number}
+      resource: { path: *issues, action: update }
+      response: { template: fixtures/update-issue.json.njk }
+
+    - path: /repos/{owner}/{repo}/issues/{issue_number}/comments
+      pagination: link_header
+      resource: { path: *comments, action: list }
+      response: {}
+    - method: POST
+      path: /repos/{owner}/{repo}/issues/{issue_number}/comments
+      resource: { path: *comments, action: create, locationField: url }
+      response: { status: 201, template: fixtures/write-comment.json.njk }
+    - path: /repos/{owner}/{repo}/issues/comments/{comment_id}
+      resource:
+        path: *comments
+        action: read
+        vars: &issue-of-comment
+          issue_number: '{% from "fixtures/comments.njk" import issueNumberIn %}{{ issueNumberIn(vars.comment_id) }}'
+      response: {}
+    - method: PATCH
+      path: /repos/{owner}/{repo}/issues/comments/{comment_id}
+      resource: { path: *comments, action: update, vars: *issue-of-comment }
+      response: { template: fixtures/write-comment.json.njk }
+    - method: DELETE
+      path: /repos/{owner}/{repo}/issues/comments/{comment_id}
+      resource: { path: *comments, action: delete, vars: *issue-of-comment }
+      response: { status: 204 }
+
+    - path: /repos/{owner}/{repo}/issues/{issue_number}/labels
+      resource: { path: *issues, action: read, field: labels }
+      response: {}
+    - method: POST
+      path: /repos/{owner}/{repo}/issues/{issue_number}/labels
+      resource:
+        &labels-of-issue { path: *issues, action: update, field: labels, keyFrom: issue_number }
+      response: { template: fixtures/set-issue-labels.json.njk }
+    - method: PUT
+      path: /repos/{owner}/{repo}/issues/{issue_number}/labels
+      resource: *labels-of-issue
+      response: { template: fixtures/set-issue-labels.json.njk }
+    - method: DELETE
+      path: /repos/{owner}/{repo}/issues/{issue_number}/labels
+      resource: *labels-of-issue
+      response: { status: 204, body: [] }
+    - method: DELETE
+      path: /repos/{owner}/{repo}/issues/{issue_number}/labels/{name}
+      resource: *labels-of-issue
+      response: { template: fixtures/remove-issue-label.json.njk }
+
+    - path: /repos/{owner}/{repo}/labels
+      pagination: link_header
+      resource: { path: *labels, action: list }
+      response: {}
+    - method: POST
+      path: /repos/{owner}/{repo}/labels
+      resource: { path: *labels, action: create }
+      response: { status: 201, template: fixtures/create-label.json.njk }
+    - path: /repos/{owner}/{repo}/labels/{name}
+      resource: { path: *labels, action: read }
+      response: {}
+    - method: PATCH
+      path: /repos/{owner}/{repo}/labels/{name}
+      resource: { path: *labels, action: update }
+      response: { template: fixtures/update-label.json.njk }
+    - method: DELETE
+      path: /repos/{owner}/{repo}/labels/{name}
+      resource: { path: *labels, action: delete }
+      response: { status: 204 }
 
     - path: /repos/{owner}/{repo}/pulls
       pagination: link_header
@@ -130,8 +231,8 @@ spec:
           reverse: true
           under: *named-repository
           filter: |
-            {% from "fixtures/issues.njk" import hasAskedState, isPull %}
-            {{ isPull(item) == "true" and hasAskedState(item) }}
+            {% from "fixtures/issues.njk" import isPull, stateOf %}
+            {{ isPull(item) == "true" and (query.state or "open") in ["all", stateOf(item)] }}
 
     - path: /repos/{owner}/{repo}/pulls/{pull_number}
       response: { template: fixtures/get-pull.json.njk }
@@ -153,11 +254,11 @@ spec:
 
     - path: /search/repositories
       pagination: link_header
-      paging: *counted
+      paging: { envelope: { total_count: total }, reach: 1000 }
       response:
         template: fixtures/search-repositories.json.njk
         itemsField: items
         items:
           set: repositories
-          template: fixtures/repository.json.njk
+          template: fixtures/found-repository.json.njk
           filter: '{% include "fixtures/matches-search.njk" %}'
