@@ -192,3 +192,114 @@ describe('data', () => {
     });
   });
 });
+
+describe('writes', () => {
+  function startWriting(options = {}) {
+    const api = start(options);
+    const post = (path, form = {}) =>
+      api.json(path, { method: 'POST', body: new URLSearchParams(form) });
+    return { ...api, post, remove: (path) => api.json(path, { method: 'DELETE' }) };
+  }
+
+  it('keeps new customers, first in the list and each with its own id', async () => {
+    const { post, json, list } = startWriting();
+    const seeded = await list('/customers');
+    const [first, second] = [await post('/customers'), await post('/customers')];
+    expect(first.id).toMatch(/^cus_/);
+    expect(second.id).not.toBe(first.id);
+    expect(await json(`/customers/${first.id}`)).toEqual(first);
+    expect(await list('/customers')).toEqual([second, first, ...seeded]);
+  });
+
+  it('updates the fields that are sent, and unsets those that are empty', async () => {
+    const { post, list } = startWriting();
+    const [seeded] = await list('/customers');
+    const update = (form) => post(`/customers/${seeded.id}`, form);
+    await update({ balance: '-5', 'metadata[a]': '1', 'metadata[b]': '2', 'metadata[7]': 'x' });
+    const changed = { ...seeded, balance: -5, name: null, metadata: { b: '2', 7: 'x', c: '3' } };
+    expect(await update({ name: '', 'metadata[a]': '', 'metadata[c]': '3' })).toEqual(changed);
+    expect(await list('/customers', `email=${seeded.email}`)).toEqual([changed]);
+    expect((await update({ metadata: '' })).metadata).toEqual({});
+  });
+
+  it('says that a customer is deleted, and pages on from its id', async () => {
+    const { post, remove, json, list } = startWriting();
+    const [{ id }, ...others] = await list('/customers');
+    const deleted = { id, object: 'customer', deleted: true };
+    expect(await remove(`/customers/${id}`)).toEqual(deleted);
+    expect(await json(`/customers/${id}`)).toEqual(deleted);
+    expect(await list('/customers', `starting_after=${id}`)).toEqual(others);
+    expect((await post(`/customers/${id}`)).error.message).toBe(`No such customer: '${id}'`);
+  });
+
+  it('takes a payment intent from its creation to its capture', async () => {
+    const { post, list } = startWriting();
+    const form = { amount: '500', currency: 'USD', customer: 'cus_1', capture_method: 'manual' };
+    const made = await post('/payment_intents', form);
+    expect(made).toMatchObject({ amount: 500, currency: 'usd', status: 'requires_payment_method' });
+
+    const path = `/payment_intents/${made.id}`;
+    const unexpected = { error: { code: 'payment_intent_unexpected_state' } };
+    expect(await post(`${path}/confirm`)).toMatchObject(unexpected);
+    expect((await post(path, { payment_method: 'pm_1' })).status).toBe('requires_confirmation');
+    expect((await post(`${path}/confirm`)).amount_capturable).toBe(500);
+    const paid = await post(`${path}/capture`, { amount_to_capture: '300' });
+    expect(paid).toMatchObject({ status: 'succeeded', amount_received: 300 });
+    expect(await post(`${path}/cancel`)).toMatchObject(unexpected);
+    expect(await list('/payment_intents', 'customer=cus_1')).toEqual([paid]);
+
+    const { id } = await post('/payment_intents', form);
+    expect((await post(`/payment_intents/${id}/cancel`)).status).toBe('canceled');
+  });
+
+  it('changes the items of a subscription, and cancels it', async () => {
+    const { post, remove, list } = startWriting();
+    const amountsOf = ({ items }) =>
+      items.data.map((item) => item.price.unit_amount * item.quantity);
+    const made = await post('/subscriptions', {
+      customer: 'cus_1',
+      'items[0][price]': 'price_monthly100',
+      'items[1][price]': 'price_monthly200',
+    });
+    const path = `/subscriptions/${made.id}`;
+    const changed = await post(path, {
+      'items[0][id]': made.items.data[0].id,
+      'items[0][deleted]': 'true',
+      'items[1][id]': made.items.data[1].id,
+      'items[1][quantity]': '3',
+      'items[2][price]': 'price_other',
+      cancel_at_period_end: 'true',
+    });
+    expect([amountsOf(made), amountsOf(changed)]).toEqual([
+      [100, 200],
+      [600, 900],
+    ]);
+    expect(await list('/subscriptions', 'customer=cus_1')).toEqual([changed]);
+
+    const canceled = await remove(path);
+    expect(canceled).toMatchObject({ status: 'canceled', cancel_at_period_end: true });
+    expect(await list('/subscriptions', 'customer=cus_1')).toEqual([]);
+    expect(await list('/subscriptions', 'customer=cus_1&status=ended')).toEqual([canceled]);
+  });
+
+  it.each([
+    ['/customers', { balance: '1.5' }, 'parameter_invalid_integer', 'balance'],
+    ['/payment_intents', { currency: 'usd' }, 'parameter_missing', 'amount'],
+    ['/payment_intents', { amount: 'ten' }, 'parameter_invalid_integer', 'amount'],
+    ['/payment_intents/pi_lost', {}, 'resource_missing', 'id'],
+    ['/subscriptions', { 'items[0][price]': 'price_1' }, 'parameter_missing', 'customer'],
+    ['/subscriptions', { customer: 'cus_1' }, 'parameter_missing', 'items'],
+    ['/subscriptions', { 'items[0][id]': 'si_lost' }, 'resource_missing', 'items[0][id]'],
+  ])('refuses a POST to %s with %j', async (path, form, code, param) => {
+    expect((await startWriting().post(path, form)).error).toMatchObject({ code, param });
+  });
+
+  it('refuses a key whose first request is still in flight', async () => {
+    const { clock, send } = start({ steps: [{ latency: { p50: '1s', p99: '1s' } }] });
+    const headers = { authorization: 'Bearer sim-api-key', 'idempotency-key': 'one' };
+    const create = () => send('/customers', { method: 'POST', headers });
+    const [first, second] = await clock.run(() => Promise.all([create(), create()]));
+    expect([first.status, second.status]).toEqual([200, 409]);
+    expect((await second.json()).error.code).toBe('idempotency_key_in_use');
+  });
+});

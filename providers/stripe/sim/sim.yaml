@@ -57,6 +57,21 @@ spec:
           code: resource_missing
           message: 'No such object: {message}'
           param: '{param}'
+    objectNotFound:
+      body:
+        error:
+          {
+            type: invalid_request_error,
+            code: resource_missing,
+            message: 'No such object: {path}',
+            param: id,
+          }
+    idempotencyMismatch:
+      body:
+        error: { type: idempotency_error, message: '{message}' }
+    idempotencyInFlight:
+      body:
+        error: { type: invalid_request_error, code: idempotency_key_in_use, message: '{message}' }
     injected:
       body:
         error: { type: api_error, message: '{message}' }
@@ -69,6 +84,36 @@ spec:
     cursorHeader: false
     envelope: { has_more: hasMore }
 
+  idempotency: true
+
+  resources:
+    - path: /payment_intents
+      idPrefix: pi_
+      order: newestFirst
+      timestamps: &created { created: created, format: unix }
+      filters: { customer: { field: customer } }
+      standardRoutes: false
+      from:
+        items: { set: charges, template: fixtures/payment-intent.json.njk, reverse: true }
+
+    - path: /customers
+      idPrefix: cus_
+      order: newestFirst
+      timestamps: *created
+      filters: { email: { field: email } }
+      standardRoutes: false
+      from:
+        items: { set: customers, template: fixtures/customer.json.njk, reverse: true }
+
+    - path: /subscriptions
+      idPrefix: sub_
+      order: newestFirst
+      timestamps: *created
+      filters: { customer: { field: customer } }
+      standardRoutes: false
+      from:
+        items: { set: subscriptions, template: fixtures/subscription.json.njk, reverse: true }
+
   routes:
     - path: /charges
       pagination: cursor
@@ -79,46 +124,82 @@ spec:
           set: charges
           template: fixtures/charge.json.njk
           reverse: true
-          filter: &payment-filter '{% from "fixtures/payments.njk" import isAskedFor %}{{ isAskedFor() }}'
+          filter: '{% from "fixtures/payments.njk" import isAskedFor %}{{ isAskedFor() }}'
     - path: /charges/{id}
       response: { template: fixtures/get-charge.json.njk }
 
     - path: /payment_intents
       pagination: cursor
-      response:
-        body: { object: list, url: /v1/payment_intents }
-        itemsField: data
-        items:
-          set: charges
-          template: fixtures/payment-intent.json.njk
-          reverse: true
-          filter: *payment-filter
+      resource: { path: /payment_intents, action: list }
+      response: { template: fixtures/list-payment-intents.json.njk, itemsField: data }
     - path: /payment_intents/{id}
+      resource: { path: /payment_intents, action: read }
       response: { template: fixtures/get-payment-intent.json.njk }
+    - method: POST
+      path: /payment_intents
+      resource: { path: /payment_intents, action: create }
+      response: { template: fixtures/write-payment-intent.json.njk }
+    - method: POST
+      path: /payment_intents/{id}
+      resource: { path: /payment_intents, action: update, mergesObjects: false }
+      response: { template: fixtures/write-payment-intent.json.njk }
+    - method: POST
+      path: /payment_intents/{id}/confirm
+      resource: { path: /payment_intents, action: update, mergesObjects: false }
+      response: { template: fixtures/write-payment-intent.json.njk }
+    - method: POST
+      path: /payment_intents/{id}/capture
+      resource: { path: /payment_intents, action: update }
+      response: { template: fixtures/capture-payment-intent.json.njk }
+    - method: POST
+      path: /payment_intents/{id}/cancel
+      resource: { path: /payment_intents, action: update }
+      response: { template: fixtures/cancel-payment-intent.json.njk }
 
     - path: /customers
       pagination: cursor
-      response:
-        body: { object: list, url: /v1/customers }
-        itemsField: data
-        items:
-          set: customers
-          template: fixtures/customer.json.njk
-          reverse: true
-          filter: |
-            {% from "fixtures/shared.njk" import emailOf %}
-            {{ not query.email or query.email == emailOf(item) }}
+      resource: { path: /customers, action: list }
+      response: { body: { object: list, url: /v1/customers }, itemsField: data }
     - path: /customers/{id}
+      resource:
+        {
+          path: /customers,
+          action: read,
+          deletedBody: { id: '{key}', object: customer, deleted: true },
+        }
       response: { template: fixtures/get-customer.json.njk }
     - method: POST
       path: /customers
-      response: { template: fixtures/create-customer.json.njk }
+      resource: { path: /customers, action: create }
+      response: { template: fixtures/write-customer.json.njk }
+    - method: POST
+      path: /customers/{id}
+      resource: { path: /customers, action: update, mergesObjects: false }
+      response: { template: fixtures/write-customer.json.njk }
+    - method: DELETE
+      path: /customers/{id}
+      resource: { path: /customers, action: delete }
+      response: { template: fixtures/delete-customer.json.njk }
 
     - path: /subscriptions
       pagination: cursor
+      resource: { path: /subscriptions, action: list }
       response: { template: fixtures/list-subscriptions.json.njk, itemsField: data }
     - path: /subscriptions/{id}
+      resource: { path: /subscriptions, action: read }
       response: { template: fixtures/get-subscription.json.njk }
+    - method: POST
+      path: /subscriptions
+      resource: { path: /subscriptions, action: create }
+      response: { template: fixtures/write-subscription.json.njk }
+    - method: POST
+      path: /subscriptions/{id}
+      resource: { path: /subscriptions, action: update, mergesObjects: false }
+      response: { template: fixtures/write-subscription.json.njk }
+    - method: DELETE
+      path: /subscriptions/{id}
+      resource: { path: /subscriptions, action: update }
+      response: { template: fixtures/cancel-subscription.json.njk }
 
     - path: /invoices
       pagination: cursor
