@@ -130,3 +130,58 @@ describe('data', () => {
     });
   });
 });
+
+describe('writes', () => {
+  it('shows a message in the history of its channel, as posted, edited and deleted', async () => {
+    const { call, firstChannels } = start();
+    const [{ id: channel }, other] = await firstChannels(2);
+    const history = async (form = {}) =>
+      (await call('conversations.history', { channel, limit: 1000, ...form })).messages;
+    const seeded = await history();
+
+    const blocks = [{ type: 'divider' }];
+    const first = await call('chat.postMessage', { channel: '#general', text: 'One' });
+    const second = await call('chat.postMessage', { channel, blocks: JSON.stringify(blocks) });
+    expect(second.message).toMatchObject({ blocks, ts: '1767225600.000001' });
+    expect(await history()).toEqual([second.message, first.message, ...seeded]);
+    expect(await history({ oldest: first.ts })).toEqual([second.message]);
+    expect(await history({ channel: other.id })).toHaveLength(120);
+
+    const { message } = await call('chat.update', { channel, ts: first.ts, text: 'Edited' });
+    expect(message).toMatchObject({ ...first.message, text: 'Edited' });
+    expect(await call('chat.delete', { channel, ts: second.ts })).toEqual({
+      ok: true,
+      channel,
+      ts: second.ts,
+    });
+    expect(await history()).toEqual([message, ...seeded]);
+  });
+
+  it("refuses to change a message that is not there, or is not the bot's", async () => {
+    const { call, firstChannels } = start();
+    const [{ id: channel }] = await firstChannels(1);
+    const before = await call('conversations.history', { channel });
+    const errorOf = async (method, form) =>
+      (await call(method, { channel, text: 'A', ...form })).error;
+    const { ts } = before.messages[0];
+
+    expect(await errorOf('chat.update', { ts })).toBe('cant_update_message');
+    expect(await errorOf('chat.delete', { ts })).toBe('cant_delete_message');
+    expect(await errorOf('chat.update', { ts: '1.0' })).toBe('message_not_found');
+    expect(await errorOf('chat.delete', {})).toBe('message_not_found');
+    expect(await errorOf('chat.delete', { ts, channel: 'C0' })).toBe('channel_not_found');
+    expect(await errorOf('chat.postMessage', { blocks: '[' })).toBe('invalid_blocks_format');
+    expect(await call('conversations.history', { channel })).toEqual(before);
+  });
+
+  it('limits the posts to each channel apart', async () => {
+    const { send, firstChannels } = start();
+    const post = async ({ id }) =>
+      (await send('chat.postMessage', { channel: id, text: 'Hi' })).status;
+    const channels = await firstChannels(20);
+    for (const channel of channels) expect(await post(channel)).toBe(200);
+
+    const again = await Promise.all(Array(10).fill(channels[0]).map(post));
+    expect(again).toEqual([...Array(9).fill(200), 429]);
+  });
+});

@@ -43,7 +43,8 @@ spec:
       rate: 50/m
       burst: 50
       scope: *each-method
-      appliesTo: { endpoints: [/conversations.history, /conversations.info] }
+      appliesTo:
+        { endpoints: [/chat.delete, /chat.update, /conversations.history, /conversations.info] }
       source: *published
 
     - name: tier-4
@@ -55,10 +56,10 @@ spec:
       source: *published
 
     - name: posting
-      description: Messages to all channels together.
+      description: Messages to one channel. The size of a burst is assumed.
       kind: rate
       rate: 1/s
       burst: 10
-      scope: { by: [account] }
+      scope: { by: [account, 'body:channel'] }
       appliesTo: { endpoints: [/chat.postMessage] }
       source: { kind: assumed }

@@ -31,6 +31,24 @@ spec:
     cursorHeader: false
     envelope: { response_metadata.next_cursor: nextCursorOrEmpty }
 
+  resources:
+    # No route has this path. It names a channel's messages for `sim.resource` and for scenarios.
+    - path: &messages /channels/{channel}/messages
+      key: ts
+      ids: timestamp
+      order: newestFirst
+      filters: {}
+      standardRoutes: false
+      from:
+        items:
+          set: messages
+          template: fixtures/message.json.njk
+          reverse: true
+          under:
+            set: channels
+            var: channel
+            id: '{% from "fixtures/shared.njk" import channelId %}{{ channelId(item) }}'
+
   # Slack's own client sends every call as a POST. Others read with GET.
   routes:
     - method: POST
@@ -63,17 +81,19 @@ spec:
       pagination: cursor
       paging: &with-has-more
         envelope: { has_more: hasMore, response_metadata.next_cursor: nextCursorOrEmpty }
+      resource: &list-messages { path: *messages, action: list }
       response: &history { template: fixtures/conversations.history.json.njk, itemsField: messages }
     - path: /conversations.history
       pagination: cursor
       paging: *with-has-more
+      resource: *list-messages
       response: *history
 
     - method: POST
       path: /users.list
       pagination: cursor
       response: &users
-        body: { ok: true }
+        body: { ok: true, cache_ts: 1767225600 }
         itemsField: members
         items: { set: users, template: fixtures/user.json.njk }
     - { path: /users.list, pagination: cursor, response: *users }
@@ -85,4 +105,20 @@ spec:
 
     - method: POST
       path: /chat.postMessage
+      resource:
+        path: *messages
+        vars: { channel: '{% include "fixtures/posted-channel.njk" %}' }
+        action: create
+        itemField: message
       response: { template: fixtures/chat.postMessage.json.njk }
+
+    - method: POST
+      path: /chat.update
+      resource: { path: *messages, action: update, keyFrom: ts, itemField: message }
+      response: { template: fixtures/chat.update.json.njk }
+
+    # Only a success has a `ts`.
+    - method: POST
+      path: /chat.delete
+      resource: { path: *messages, action: delete, keyFrom: ts, itemField: ts }
+      response: { template: fixtures/chat.delete.json.njk }
