@@ -23,6 +23,9 @@ spec:
   auth:
     type: bearer
     bearer: { token: { secret: apiKey } }
+  # A request may be sent on to the host that holds its organization, such as n123.meraki.com.
+  redirects:
+    hosts: ['*.meraki.com', '*.meraki.ca', '*.meraki.cn', '*.meraki.in', '*.gov-meraki.com']
   pagination:
     type: link_header
     linkHeader: { pageSizeParam: perPage, pageSize: 1000 }
