@@ -28,5 +28,13 @@ export function toUnit(hash: number): number {
 
 /** Tells texts apart without keeping them. It is no cryptographic digest. */
 export function fingerprint(text: string): string {
-  return mixText(1, text).toString(36) + mixText(2, text).toString(36);
+  // `mixText` from 1 and from 2, in one pass.
+  let first = 1;
+  let second = 2;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    first = Math.imul(first ^ code, 0x01000193);
+    second = Math.imul(second ^ code, 0x01000193);
+  }
+  return mix(first, text.length).toString(36) + mix(second, text.length).toString(36);
 }

@@ -55,12 +55,16 @@ const FORMATTERS: Record<string, (time: Date) => string | number> = {
   MST: () => 'UTC',
 };
 
+/** A list formats all of its times in one layout. */
+let latest = { layout: '', parts: [''] };
+
 /** Go's `Time.Format`, in UTC. */
 export function formatTime(layout: string, time: Date): string {
-  const parts = splitLayout(layout).map((part, index) =>
-    index % 2 ? formatField(part, time) : part,
+  if (layout !== latest.layout) latest = { layout, parts: splitLayout(layout) };
+  return latest.parts.reduce(
+    (text, part, index) => text + (index % 2 ? formatField(part, time) : part),
+    '',
   );
-  return parts.join('');
 }
 
 function formatField(field: string, time: Date): string | number {
