@@ -62,7 +62,12 @@ describe('limits', () => {
     expect(await requestsUntilRefused()).toBe(20);
     const refusal = await get(`${ORG}/devices`);
     expect(await wire(refusal)).toBe('429 {"errors":["API rate limit exceeded for organization"]}');
-    expect([...refusal.headers.keys()]).toEqual(['content-type', 'date', 'retry-after']);
+    expect([...refusal.headers.keys()]).toEqual([
+      'content-length',
+      'content-type',
+      'date',
+      'retry-after',
+    ]);
     expect(refusal.headers.get('retry-after')).toBe('1');
     expect((await get(`${OTHER_ORG}/networks`)).status).toBe(200);
 

@@ -65,16 +65,33 @@ export function impliedFilters(
   return Object.fromEntries(filters.flat());
 }
 
+/** Seeds come as the same array for as long as their render holds, so each is taken apart once. */
+const columns = new WeakMap<readonly string[], Map<string, string[]>>();
+
+function columnOf(entries: readonly string[], field: string): string[] {
+  const known = columns.get(entries) ?? new Map<string, string[]>();
+  if (!known.has(field)) {
+    const path = splitPath(field);
+    known.set(
+      field,
+      entries.map((entry) => keyOfEntry(entry, path) ?? 'null'),
+    );
+    columns.set(entries, known);
+  }
+  return known.get(field)!;
+}
+
 /** The items that meet every condition now. */
 export function filtered(collection: Collection, conditions: readonly Condition[]): JsonList {
-  const tests = conditions.map(({ field, is = 'equal', value }) => {
-    const path = splitPath(field);
-    return (entry: string): boolean => COMPARISONS[is](keyOfEntry(entry, path) ?? 'null', value);
-  });
   const kept: number[] = [];
   for (let start = 0; start < collection.length; start += SCAN_STEP) {
-    collection.slice(start, start + SCAN_STEP).forEach((entry, index) => {
-      if (tests.every((passes) => passes(entry))) kept.push(collection.rankAt(start + index));
+    const entries = collection.slice(start, start + SCAN_STEP);
+    const tests = conditions.map(({ field, is = 'equal', value }) => {
+      const values = columnOf(entries, field);
+      return (index: number): boolean => COMPARISONS[is](values[index]!, value);
+    });
+    entries.forEach((_, index) => {
+      if (tests.every((passes) => passes(index))) kept.push(collection.rankAt(start + index));
     });
   }
 
