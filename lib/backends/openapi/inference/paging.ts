@@ -64,7 +64,7 @@ export function overridden(
     defaultSize: paging.defaultSize ?? style.defaultSize,
     minSize: paging.minSize ?? style.minSize,
     maxSize: paging.maxSize ?? style.maxSize,
-    reach: Infinity,
+    reach: paging.reach ?? style.reach,
     clampsSize: paging.outOfRange !== 'reject',
   }));
 }
@@ -132,6 +132,7 @@ function baseStyle(
     defaultSize: Math.min(usual ?? sizesOf(clues.parameters.size).usual ?? USUAL_SIZE, most),
     minSize: 1,
     maxSize: most,
+    reach: Infinity,
     clampsSize: true,
     cursorField: undefined,
     cursorHeader: undefined,
