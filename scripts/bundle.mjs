@@ -44,7 +44,15 @@ const lazyCel = {
 };
 
 /** Many starts of the bin need none of them, and even a module that is never run must be parsed. */
-const LARGE_LIBRARIES = ['yaml', 'nunjucks', 'js-yaml', 'ajv'];
+const LARGE_LIBRARIES = [
+  'yaml',
+  'nunjucks',
+  'js-yaml',
+  'ajv',
+  'qs',
+  'ipaddr.js',
+  'http-link-header',
+];
 const separateLibraries = {
   name: 'separate-libraries',
   setup({ onResolve }) {
@@ -52,6 +60,23 @@ const separateLibraries = {
       path: `./bin-${path}.cjs`,
       external: true,
     }));
+  },
+};
+
+/** The same for parts of our own, which are required on first use and share their chunks with the bin. */
+const LAZY_PARTS = [
+  'lib/backends/openapi/served-document.ts',
+  'lib/node/packages/provider-file.ts',
+];
+const nameOf = (part) => `bin-${basename(part, '.ts')}`;
+const separateParts = {
+  name: 'separate-parts',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\./ }, ({ kind, path }) =>
+      kind === 'require-call' && LAZY_PARTS.map(nameOf).includes(nameOf(path))
+        ? { path: `./${nameOf(path)}.cjs`, external: true }
+        : undefined,
+    );
   },
 };
 
@@ -107,9 +132,12 @@ await buildCommonJs(library);
 const bin = { ...common, external: ['chokidar', 'jsonc-parser', 'undici'], minify: true };
 await buildCommonJs({
   ...bin,
-  entryPoints: ['lib/cli/bin.ts'],
+  entryPoints: {
+    bin: 'lib/cli/bin.ts',
+    ...Object.fromEntries(LAZY_PARTS.map((part) => [nameOf(part), part])),
+  },
   chunkNames: 'bin-[name]-[hash]',
-  plugins: [sharedValidators, lazyCel, separateLibraries],
+  plugins: [sharedValidators, lazyCel, separateLibraries, separateParts],
 });
 await buildCommonJs({
   ...bin,

@@ -1,9 +1,7 @@
 import { withBuiltInPlugins } from '../../providers/auth-plugins';
 import { fixtureBackend } from '../backends/fixtures/fixture-backend';
 import type { SetSpec } from '../backends/fixtures/inventory';
-import { Api } from '../backends/openapi/api';
-import { withImplied } from '../backends/openapi/implied';
-import { openApiBackend } from '../backends/openapi/openapi-backend';
+import type * as OpenApi from '../backends/openapi/served-document';
 import { mswUpstream } from '../backends/own/msw-upstream';
 import { ownBackend } from '../backends/own/own-backend';
 import { functionUpstream, type Upstream } from '../backends/own/upstream';
@@ -37,8 +35,10 @@ export function resolveSetup(
   throwProblems(problems);
 
   const declared = packageOf(options, host);
-  const api = declared.openapi && apiOf(declared.openapi, host);
-  const contents = api ? withImplied(declared, api) : declared;
+  const api =
+    declared.openapi &&
+    loadOpenApi().serveDocument(declared, (path, folder) => host.readOpenApi(path, folder));
+  const contents = api?.contents ?? declared;
   const scenario = selectScenario(options.scenario ?? 'default', contents, host);
   const sets = setsOf(contents, options.inventory ?? {}, scenario, place.at('inventory'));
   throwProblems(problems);
@@ -49,8 +49,7 @@ export function resolveSetup(
   const address = addressOf(contents, options.baseUrl, upstream?.baseUrl);
   const redact = createRedaction(contents.simulation.spec.auth);
   const backends = [fixtureBackend(contents, sets, { seed, address })];
-  if (api)
-    backends.push(openApiBackend(api, { ...declared.openapi, seed, prefix: address.prefix }));
+  if (api) backends.push(api.backend(seed, address.prefix));
   if (upstream) backends.push(ownBackend(upstream, address, redact));
 
   return {
@@ -67,6 +66,12 @@ export function resolveSetup(
     maxRequests: options.maxRequests ?? Infinity,
     onRequest: options.onRequest,
   };
+}
+
+/** On first use, so that the bin starts without it. The name is literal for the bundler. */
+function loadOpenApi(): typeof OpenApi {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('../backends/openapi/served-document') as typeof OpenApi;
 }
 
 function packageOf(
@@ -86,17 +91,6 @@ function packageOf(
     undefined,
     hasOtherRoutes,
   );
-}
-
-function apiOf(
-  { document, folder, ...options }: NonNullable<ProviderPackage['openapi']>,
-  host: Host,
-): Api {
-  const file =
-    typeof document === 'string'
-      ? host.readOpenApi(document, folder)
-      : { name: 'openapi', value: document };
-  return new Api(file, options);
 }
 
 /** `baseUrl` is where the simulator answers, unless the provider or the options say otherwise. */

@@ -1,44 +1,19 @@
-import { dirname, parse } from 'node:path';
-import { kindOf } from '../../formats/documents';
-import { Place } from '../../formats/place';
-import { type Problem, throwProblems } from '../../formats/problems';
-import { providerNameOf } from '../../formats/provider-name';
 import type { ProviderPackage } from '../../formats/provider-package';
-import { packageFromShortForm } from '../../formats/short-form/expand';
 import type { PackageContext } from '../../simulator/host';
-import { isHarFile } from '../files/har-file';
 import { isDirectory, isFile } from '../files/text-file';
-import { readYamlFile } from '../files/yaml-file';
-import { isOpenApiFile } from '../openapi/openapi-file';
 import { openPackage } from './catalog';
-import { openHar } from './har-provider';
-import { fixturesOf } from './package-folder';
+import type * as ProviderFile from './provider-file';
 
 /** Opens a built-in provider, a package folder, or a file that stands for a provider. */
 export function openProvider(nameOrPath: string, context: PackageContext): ProviderPackage {
   const looksLikeFile = /\.(ya?ml|json|har|zip|gz)$/i.test(nameOrPath) && !isDirectory(nameOrPath);
   if (looksLikeFile || (/[\\/]/.test(nameOrPath) && isFile(nameOrPath)))
-    return openFile(nameOrPath, context);
+    return loadProviderFile().openFile(nameOrPath, context);
   return openPackage(nameOrPath, context.providerPath, context.hasOtherRoutes);
 }
 
-function openFile(file: string, { providerPath, hasOtherRoutes }: PackageContext): ProviderPackage {
-  if (isHarFile(file)) return openHar(file, hasOtherRoutes);
-  const problems: Problem[] = [];
-  const openBase = (name: string): ProviderPackage => openPackage(name, providerPath, true);
-  if (isOpenApiFile(file)) {
-    const value = { name: providerNameOf(parse(file).name), openapi: file };
-    return packageFromShortForm({ value, place: Place.ofObject(file, problems) }, openBase);
-  }
-  const [document, ...others] = readYamlFile(file, problems);
-  if (!document && problems.length === 0)
-    problems.push({ file, message: 'the file is empty; give it routes or resources' });
-  for (const other of others) other.place.report('this file holds one document only');
-  if (document && kindOf(document) !== undefined) {
-    document.place
-      .at('kind')
-      .report('this document is part of a package; give the folder that holds provider.yaml');
-  }
-  throwProblems(problems);
-  return packageFromShortForm(document!, openBase, fixturesOf(dirname(file)), hasOtherRoutes);
+/** On first use, so that the bin starts without it. The name is literal for the bundler. */
+function loadProviderFile(): typeof ProviderFile {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('./provider-file') as typeof ProviderFile;
 }
