@@ -104,3 +104,16 @@ test('a client on a socket is judged too, and its requests in flight are innocen
   await fetch(`${server.url}/ping`);
   expect(await findings()).toMatchObject([{ rule: 'early-retry' }]);
 });
+
+test.each([
+  ['repeats the refused request is a retry', '/ping', [{ rule: 'early-retry' }]],
+  ['asks for something else may have been in flight', '/ping?other', []],
+])('a new connection that %s', async (_, target, findings) => {
+  const { sim } = await serve({
+    scenario: { steps: [{ errors: { nth: 1, status: 429, headers: { 'Retry-After': '30' } } }] },
+  });
+  for (const path of ['/ping', target])
+    await once(sendRaw(`GET ${path} HTTP/1.1\r\nHost: a\r\n\r\n`), 'data');
+
+  expect(sim.findings()).toMatchObject(findings);
+});

@@ -29,6 +29,7 @@ export async function listen(engine: Engine, options: ListenOptions): Promise<Si
 
   const url = urlOf(server.address() as AddressInfo);
   const door = new SocketDoor(engine, url, controlledClock, cors);
+  server.on('connection', (socket) => door.connections.noteOpening(socket));
   server.on('request', (request, response) => door.accept(request, response));
 
   function close(): Promise<void> {

@@ -1,6 +1,4 @@
-import { setMaxListeners } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Socket } from 'node:net';
 import { BOUNDS } from '../../base/bounds';
 import { messageOf } from '../../base/errors';
 import { jsonReply } from '../../base/http/http';
@@ -8,14 +6,9 @@ import type { Incoming } from '../../base/http/reply';
 import { isSteerable, type SteerableClock } from '../../base/time/clock';
 import { nextTurn, realElapsedMs } from '../../base/time/real-time';
 import { type Engine, type Delivery, tooLarge } from '../../engine/engine';
+import { type Connection, Connections } from './connections';
 import type { Cors } from './cors';
 import { plainRequestOf, send } from './wire';
-
-interface Connection {
-  id: number;
-  /** Aborts when the client goes away. */
-  signal: AbortSignal;
-}
 
 interface Arrival {
   request: Incoming;
@@ -28,8 +21,7 @@ const BAD_URL = { error: 'bad_request', message: 'The URL is malformed.' };
 
 /** Carries node:http requests to the engine, and its replies back. */
 export class SocketDoor {
-  private readonly connections = new WeakMap<Socket, Connection>();
-  private connectionCount = 0;
+  readonly connections = new Connections();
   private readonly arrivals: Arrival[] = [];
 
   constructor(
@@ -66,7 +58,8 @@ export class SocketDoor {
     if (!request) return send(response, jsonReply(400, BAD_URL));
     const intercepted = this.cors.intercept(request);
     if (intercepted) return send(response, intercepted);
-    this.arrivals.push({ request, response, connection: this.connectionOf(message.socket) });
+    const connection = this.connections.carrying(request, message.socket);
+    this.arrivals.push({ request, response, connection });
     if (this.arrivals.length === 1) void nextTurn().then(() => this.answerArrivals());
   }
 
@@ -84,7 +77,7 @@ export class SocketDoor {
       if ('reply' in delivery) return this.deliver(arrival, delivery, arrivedAtMs, arrivedAtMs);
       delivery.then(
         (late) => this.deliver(arrival, late, arrivedAtMs, this.wireTime()),
-        (error) => fail(arrival.response, error),
+        (error) => this.fail(arrival, error),
       );
     });
   }
@@ -107,24 +100,12 @@ export class SocketDoor {
     try {
       delivery.delivered({ connection: connection.id, arrivedAtMs, answeredAtMs });
       if (!delivery.reply) return void response.destroy();
+      if (delivery.reply.status >= 400) this.connections.noteFailure({ request, connection });
       this.cors.expose(request, delivery.reply);
       send(response, delivery.reply);
     } catch (error) {
-      fail(response, error);
+      this.fail(arrival, error);
     }
-  }
-
-  private connectionOf(socket: Socket): Connection {
-    let connection = this.connections.get(socket);
-    if (!connection) {
-      const controller = new AbortController();
-      // A client may pipeline any number of requests, and each one that waits listens.
-      setMaxListeners(Infinity, controller.signal);
-      socket.once('close', () => controller.abort());
-      connection = { id: ++this.connectionCount, signal: controller.signal };
-      this.connections.set(socket, connection);
-    }
-    return connection;
   }
 
   /** Requests spend real time on the wire, and a client may also sleep on the fake clock. */
@@ -134,10 +115,12 @@ export class SocketDoor {
     const scale = Math.min(Math.max(clock.scale ?? 1, 1), MOST_WIRE_SCALE);
     return realElapsedMs() * scale + (isSteerable(clock) ? clock.now() : 0);
   }
-}
 
-/** The request ceiling, or an error in a plugin or a hook: the client is told, and the server lives on. */
-function fail(response: ServerResponse, error: unknown): void {
-  if (response.headersSent) response.destroy();
-  else send(response, jsonReply(500, { error: 'simulator_stopped', message: messageOf(error) }));
+  /** The request ceiling, or an error in a plugin or a hook: the client is told, and the server lives on. */
+  private fail({ request, response }: Arrival, error: unknown): void {
+    if (response.headersSent) return void response.destroy();
+    const reply = jsonReply(500, { error: 'simulator_stopped', message: messageOf(error) });
+    this.cors.expose(request, reply);
+    send(response, reply);
+  }
 }
