@@ -6,7 +6,8 @@ const BIN = join(__dirname, '../../dist/bin.cjs');
 const running = new Set();
 afterEach(() => running.forEach((child) => child.kill('SIGKILL')));
 
-function start(args) {
+/** Starts the built bin. */
+export function startCommand(...args) {
   const child = spawn(process.execPath, [BIN, ...args]);
   const output = { stdout: '', stderr: '' };
   running.add(child);
@@ -17,11 +18,11 @@ function start(args) {
 }
 
 /** Runs the built bin to its end. */
-export const runCommand = (...args) => start(args).ended;
+export const runCommand = (...args) => startCommand(...args).ended;
 
 /** Runs the built bin until it has printed where it listens. */
 export async function startServing(...args) {
-  const { child, output, ended } = start(args);
+  const { child, output, ended } = startCommand(...args);
   await Promise.race([once(child.stdout, 'data'), ended]);
   const baseUrls = Array.from(output.stdout.matchAll(/ at (http\S+)/g), ([, url]) => url);
   if (baseUrls.length === 0) throw new Error(output.stderr);

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { TapyrSimError } from '../base/errors';
 import { quoteForShell } from '../base/text/shell-word';
 import { formatDuration } from '../base/time/duration';
+import { EXAMPLE_KEY } from '../engine/auth/static-keys';
 import { checkIsWritable } from '../node/files/writable';
 import { NODE_HOST } from '../node/node-host';
 import { resolveSetup } from '../simulator/setup';
@@ -12,6 +13,7 @@ import { failuresOf, namesAllowedBy } from '../tools/sweep/report/failures';
 import { htmlReport } from '../tools/sweep/report/html-report';
 import { jsonReport, junitReport } from '../tools/sweep/report/machine-reports';
 import { textReport } from '../tools/sweep/report/text-report';
+import { fastClockNote } from './fast-clock-note';
 import { simulatorOptionsOf } from './provider-options';
 import type { SweepFlags } from './sweep-command';
 
@@ -53,11 +55,15 @@ export async function sweepCommand(command: string[], flags: SweepFlags): Promis
     return console.error('Interrupted.');
   }
 
-  const repeatLine = (name: string): string => setup.policy.redact(lineFor(name, command, flags));
+  // The example key is no secret, and without it the line would not run.
+  const repeatLine = (name: string): string =>
+    lineFor(name, command, flags).split(EXAMPLE_KEY).map(setup.policy.redact).join(EXAMPLE_KEY);
   const failures = failuresOf(swept, allowed, repeatLine);
   if (report !== undefined) writeFileSync(report, htmlReport(swept, failures));
   if (junit !== undefined) writeFileSync(junit, junitReport(swept, failures));
   console.log(flags.json ? jsonReport(swept, failures, repeatLine) : textReport(swept, failures));
+  const note = fastClockNote(flags.timeScale);
+  if (note) console[flags.json ? 'error' : 'log'](`\n${note}`);
   if (failures.length > 0) process.exitCode = 1;
 }
 

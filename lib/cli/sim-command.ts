@@ -15,6 +15,7 @@ import type { SimulatorServer } from '../simulator/host';
 import { resolveSetup } from '../simulator/setup';
 import { collect, type ListenAddress, parseAddress, parsePositive } from './arguments';
 import { curlLines } from './curl-line';
+import { fastClockNote } from './fast-clock-note';
 import { warnOfIdleLimits } from './idle-limits';
 import { assignPortOffsets } from './port-offsets';
 import { addProviderOptions, type ProviderFlags, simulatorOptionsOf } from './provider-options';
@@ -109,22 +110,14 @@ async function serve(flags: SimFlags): Promise<void> {
     const { provider, requests } = engine.status();
     console.log(`${provider}: ${requests} requests. ${formatFindings(engine.findings())}`);
   }
-  if (flags.timeScale !== undefined && flags.timeScale !== 1)
-    console.log(fastClockNote(flags.timeScale));
+  const note = fastClockNote(flags.timeScale);
+  if (note) console.log(note);
   if (flags.failOnFindings && engines.some((engine) => engine.findings().length > 0))
     process.exitCode = 1;
   if (flags.report !== undefined) {
     writeFileSync(flags.report, engines[0]!.report());
     console.log(`Wrote ${flags.report}`);
   }
-}
-
-/** A client on the real clock seems to wait `scale` times as long as it does. */
-function fastClockNote(scale: number): string {
-  return (
-    `Waits were judged on the clock that runs ${scale} times as fast. That is true only of a client ` +
-    `whose own clock does too, as under: faketime -f '+0 x${scale}' COMMAND`
-  );
 }
 
 function checkFlags({

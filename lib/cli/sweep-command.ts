@@ -55,7 +55,7 @@ export function addSweepCommand(program: Command): void {
     .option('--jobs <n>', 'runs at once (default: 16, or 1 with --backend)', parseCount)
     .option(
       '--timeout <duration>',
-      'the most real time for one run, such as 30s (default: 90s)',
+      'the most real time for one run, such as 30s (default: 90s, and 15s under a fault that lasts)',
       parseTimeout,
     )
     .option(
@@ -76,14 +76,11 @@ export function addSweepCommand(program: Command): void {
     });
 }
 
+/** A comma in the route of a run's name, as in `drop at GET /at/{x},{y} #1`, parts nothing. */
 function parseList(text: string, earlier: string[] = []): string[] {
-  return [
-    ...earlier,
-    ...text
-      .split(',')
-      .map((name) => name.trim())
-      .filter(Boolean),
-  ];
+  const names = text.match(/(?: at [A-Z]+ \S+ #|[^,])+/g) ?? [];
+  if (!names.some((name) => name.trim())) throw new InvalidArgumentError('Name at least one.');
+  return [...earlier, ...names.map((name) => name.trim()).filter(Boolean)];
 }
 
 function parseMask(text: string, earlier: RegExp[] = []): RegExp[] {

@@ -117,7 +117,7 @@ async function runAll<Result>(
   tryCase: (plan: Case) => Promise<Judged<Result>>,
   runner: Runner<Result>,
 ): Promise<Judged<Result>[]> {
-  const progress = showProgress(cases.length);
+  const progress = showProgress(cases.length, runner.isRealTime);
   // Those that take longest start first.
   const order =
     runner.jobs > 1
@@ -130,9 +130,10 @@ async function runAll<Result>(
       return judged;
     });
     const doubted = runner.isRealTime ? runs.filter(({ result }) => !result.ok) : [];
-    const again = await mapConcurrently(doubted, Math.ceil(runner.jobs / 4), ({ plan }) =>
-      tryCase(plan),
-    );
+    const again = await mapConcurrently(doubted, Math.ceil(runner.jobs / 4), async ({ plan }) => ({
+      ...(await tryCase(plan)),
+      isSecondTry: true,
+    }));
     const byCase = new Map([...runs, ...again].map((judged) => [judged.plan, judged]));
     return cases.map((plan) => byCase.get(plan)!);
   } finally {

@@ -24,6 +24,9 @@ export function coverageOf(
   const undecided = runs
     .filter(({ result }) => result.outcome === 'undecided')
     .map(({ result }) => result.name);
+  const unsettled = runs
+    .filter(({ result, isSecondTry }) => isSecondTry && result.ok)
+    .map(({ result }) => result.name);
   const writesUnseen =
     clean.outputs?.observed === undefined &&
     Object.keys(clean.state).length === 0 &&
@@ -42,6 +45,8 @@ export function coverageOf(
     unsteady.length > 0 && `Written fields that differ between clean runs: ${unsteady.join(', ')}.`,
     undecided.length > 0 &&
       `The end of runs that were still waiting when their time was up: ${undecided.join('; ')}.`,
+    unsettled.length > 0 &&
+      `Whether load or a race was the cause, in runs that went wrong once and not again: ${unsettled.join('; ')}.`,
   ];
   return { unstruck, gaps: gaps.filter((gap) => typeof gap === 'string') };
 }

@@ -44,6 +44,8 @@ export interface Judged<Result = unknown> {
   result: SweepResult<Result>;
   /** Whether the outcome alone is acceptable. */
   isOutcomeOk: boolean;
+  /** The first try went wrong, in real time. */
+  isSecondTry?: boolean;
 }
 
 /** What a run is held against. */

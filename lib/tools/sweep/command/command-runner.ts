@@ -11,7 +11,8 @@ import type { Setup } from '../../../engine/policy';
 import { listen } from '../../../node/server/server';
 import type { Ran, RunConditions, Runner } from '../trial';
 import { runChild } from './child';
-import { maskOf, readFolder, suggestMask } from './output';
+import { maskOf, readFolder } from './output';
+import { suggestMask } from './suggest-mask';
 
 export interface CommandOptions {
   /** The program and its arguments, with `{url}` and `{out}` still in them. */
@@ -30,20 +31,23 @@ export interface CommandOptions {
 const DEFAULT_TIMEOUT_MS = 90 * SECOND_MS;
 /** A fault that lasts is not worth as long a wait: running out of time decides nothing there. */
 const LASTING_TIMEOUT_MS = 15 * SECOND_MS;
+const CLEAN_TIMEOUT_MS = 10 * MINUTE_MS;
+/** A refusal asks for about a second of real time, and never for more than in a sweep of a function. */
+const LONGEST_WAIT_MS = 30 * SECOND_MS;
 /** Times in the output that count whole seconds must differ between two clean runs, if they ever do. */
 const BETWEEN_CLEAN_RUNS_MS = 1100;
 
 /** Runs a command against a server of its own, on the real clock. */
 export function commandRunner(options: CommandOptions): Runner<never> {
   const { command, masks, jobs, timeScale, interrupt } = options;
-  const waitMs = timeScale > 1 ? 30 * SECOND_MS : SECOND_MS;
+  const waitMs = Math.min(Math.ceil(timeScale) * SECOND_MS, LONGEST_WAIT_MS);
   const frozenDataTime = systemClock.now();
   let clean: { tookMs: number; endedAtMs: number } | undefined;
 
   function timeoutFor(lasts: boolean | undefined): number {
-    const timeoutMs =
-      options.timeoutMs ?? (clean ? DEFAULT_TIMEOUT_MS + 3 * clean.tookMs : 10 * MINUTE_MS);
-    return lasts ? Math.min(timeoutMs, LASTING_TIMEOUT_MS + 3 * clean!.tookMs) : timeoutMs;
+    if (options.timeoutMs !== undefined) return options.timeoutMs;
+    if (!clean) return CLEAN_TIMEOUT_MS;
+    return (lasts ? LASTING_TIMEOUT_MS : DEFAULT_TIMEOUT_MS) + 3 * clean.tookMs;
   }
 
   async function runOnce(
@@ -61,7 +65,11 @@ export function commandRunner(options: CommandOptions): Runner<never> {
     });
     const server = await listen(engine, {});
     const places = { '{url}': server.baseUrl, '{out}': folder };
-    const mask = maskOf(masks, { ...places, '{host}': new URL(server.url).host });
+    const mask = maskOf(
+      masks,
+      { ...places, '{host}': new URL(server.url).host },
+      setup.policy.redact,
+    );
     const { tokenUrl } = setup.policy.address;
     const env = {
       ...process.env,
@@ -80,16 +88,14 @@ export function commandRunner(options: CommandOptions): Runner<never> {
     const finished = await runChild(words, env, mask, stop).finally(() => server.close());
     interrupt.throwIfAborted();
 
-    const ran = { engine, durationMs: clock.now() - startedAt, log: finished.stderr };
-    if (finished.exitCode === 0) {
-      const outputs = { stdout: finished.stdout || undefined, ...(await readFolder(folder, mask)) };
+    const { wasStopped, exitCode, stdout, stderr } = finished;
+    const ran = { engine, durationMs: clock.now() - startedAt, log: stderr };
+    if (!wasStopped && exitCode === 0) {
+      const outputs = { stdout: stdout || undefined, ...(await readFolder(folder, mask)) };
       return { ...ran, ending: 'returned', outputs };
     }
-    if (!stop.aborted || finished.exitCode !== null) {
-      const how =
-        finished.exitCode === null
-          ? `was ended by ${finished.signal}`
-          : `exited with ${finished.exitCode}`;
+    if (!wasStopped) {
+      const how = exitCode === null ? `was ended by ${finished.signal}` : `exited with ${exitCode}`;
       return { ...ran, ending: 'threw', error: new TapyrSimError(`the command ${how}`) };
     }
     if (stop.reason !== timeout.reason) return { ...ran, ending: 'hung', error: stop.reason };
@@ -113,7 +119,7 @@ export function commandRunner(options: CommandOptions): Runner<never> {
       const pattern = suggestMask(difference);
       const wayOut = pattern
         ? `try --mask ${quoteForShell(pattern)}`
-        : 'mask that with --mask PATTERN, or print it to stderr';
+        : 'sort the output, print what changes to stderr, or hide it with --mask PATTERN';
       return [
         `two runs without any fault differ. If that is as it should be, ${wayOut}`,
         ...difference,

@@ -1,31 +1,35 @@
+import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { createReadStream, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { StringDecoder } from 'node:string_decoder';
 import { MIB } from '../../../base/bounds';
-import { escapeRegExp } from '../../../base/text/regexp';
 
 const MASK = '[masked]';
 const MOST_KEPT_CHARS = MIB;
 const MOST_KEPT_FILES = 200;
+/** A longer line is read in pieces, which no mask can span. */
+const LONGEST_LINE_BYTES = 16 * MIB;
+const NEWLINE = 0x0a;
 
 /** Blanks what changes from run to run anyway. Undefined drops a line that is all masked. */
 export type Mask = (line: string) => string | undefined;
 
+/** `places` gives the run's own address and folder by their names. Secrets go too, before any line is cut short. */
 export function maskOf(
   patterns: readonly RegExp[],
-  literals: Readonly<Record<string, string>>,
+  places: Readonly<Record<string, string>>,
+  redact: (text: string) => string,
 ): Mask {
   return (line) => {
-    const named = Object.entries(literals).reduce(
-      (text, [name, literal]) => text.replaceAll(literal, name),
+    const named = Object.entries(places).reduce(
+      (text, [name, place]) => text.replaceAll(place, name),
       line,
     );
     const masked = patterns.reduce(
       (text, pattern) => text.replace(pattern, (match) => match && MASK),
       named,
     );
-    return masked === MASK ? undefined : masked;
+    return masked === MASK ? undefined : redact(masked);
   };
 }
 
@@ -35,37 +39,58 @@ export async function readOutput(
   mask: Mask,
   room = MOST_KEPT_CHARS,
 ): Promise<string> {
-  const decoder = new StringDecoder();
   const rest = createHash('sha256');
   let kept = '';
-  let pending = '';
   let hasRest = false;
-  let isBinary: boolean | undefined;
+  let isBinary = false;
 
-  function take(line: string, ending: string): void {
-    const masked = mask(line.replace(/\r$/, ''));
-    if (masked === undefined) return;
-    hasRest ||= kept.length + masked.length > room;
-    if (hasRest) rest.update(masked + ending);
-    else kept += masked + ending;
-  }
-
-  for await (const chunk of chunks) {
-    if ((isBinary ??= chunk.includes(0))) {
-      hasRest = true;
-      rest.update(chunk);
-      continue;
+  for await (const lines of linesOf(chunks)) {
+    for (const bytes of lines) {
+      isBinary ||= bytes.includes(0);
+      if (isBinary) {
+        hasRest = true;
+        rest.update(bytes);
+        continue;
+      }
+      const text = maskedText(bytes, mask);
+      hasRest ||= kept.length + text.length > room;
+      if (hasRest) rest.update(text);
+      else kept += text;
     }
-    const lines = decoder.write(chunk).split('\n');
-    lines[0] = pending + lines[0];
-    pending = lines.pop()!;
-    for (const line of lines) take(line, '\n');
-    // In pieces of one size, so that the digest does not depend on how the pipe cut the line.
-    for (; pending.length > MOST_KEPT_CHARS; pending = pending.slice(MOST_KEPT_CHARS))
-      take(pending.slice(0, MOST_KEPT_CHARS), '');
   }
-  take(pending + decoder.end(), '');
   return hasRest ? `${kept}[more, with the digest ${rest.digest('hex').slice(0, 16)}]` : kept;
+}
+
+/** Latin-1 reads any bytes, and keeps different ones apart. */
+function maskedText(bytes: Buffer, mask: Mask): string {
+  const line = bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1');
+  const masked = mask(line.replace(/\r?\n$/, ''));
+  return masked === undefined ? '' : masked + (line.endsWith('\n') ? '\n' : '');
+}
+
+/** Lines with their endings, a batch for each chunk. They are the same however a pipe cut the bytes. */
+async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer[]> {
+  let pending: Buffer[] = [];
+  let pendingBytes = 0;
+  for await (const chunk of chunks) {
+    const lines: Buffer[] = [];
+    for (let start = 0; start < chunk.length;) {
+      const lineEnd = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
+      const piece = chunk.subarray(
+        start,
+        Math.min(lineEnd, start + LONGEST_LINE_BYTES - pendingBytes),
+      );
+      start += piece.length;
+      pending.push(piece);
+      pendingBytes += piece.length;
+      if (piece.at(-1) === NEWLINE || pendingBytes === LONGEST_LINE_BYTES) {
+        lines.push(Buffer.concat(pending));
+        [pending, pendingBytes] = [[], 0];
+      }
+    }
+    yield lines;
+  }
+  yield [Buffer.concat(pending)];
 }
 
 /** The files of a run's folder, each under a name such as `file orders.json`. */
@@ -91,28 +116,4 @@ export async function readFolder(folder: string, mask: Mask): Promise<Record<str
   return entries.length > MOST_KEPT_FILES
     ? { ...files, 'other files': others.digest('hex') }
     : files;
-}
-
-/** A pattern for the word in which the first changed line of a diff differs. */
-export function suggestMask(difference: readonly string[]): string | undefined {
-  const [before, after] = ['-', '+'].map(
-    (mark) =>
-      difference
-        .find((line) => line.startsWith(mark))
-        ?.slice(1)
-        .match(/[\w:.+-]+/g) ?? [],
-  );
-  const word = before!.find((one, index) => one !== after![index]);
-  if (word === undefined || after!.length === 0) return undefined;
-  if (/^[\da-f-]{16,}$/i.test(word)) return `[\\da-fA-F-]{${word.length}}`;
-  if (!/\d/.test(word)) return undefined;
-  return word
-    .split(/(\d+)/)
-    .map((piece, index) => (index % 2 ? digitsLike(piece, word) : escapeRegExp(piece)))
-    .join('');
-}
-
-/** A bare number needs its length, or the pattern would mask every number. */
-function digitsLike(digits: string, word: string): string {
-  return digits === word ? `\\b\\d{${digits.length}}\\b` : '\\d+';
 }

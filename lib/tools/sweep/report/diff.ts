@@ -8,6 +8,7 @@ import { distinct } from './format-sweep';
 const MOST_LINES = 14;
 const MOST_ALIKE = 3;
 const LONGEST_LINE = 110;
+const CONTEXT = 40;
 
 /** The start of the difference between what two runs gave: `-` for the first, and `+` for the second. */
 export function diffOf(expected: object, actual: object): string[] {
@@ -19,12 +20,12 @@ export function diffOf(expected: object, actual: object): string[] {
 
 function diffOfPart(name: string, expected: unknown, actual: unknown): string[] {
   const [before, after] = [textOf(expected), textOf(actual)];
-  if (before === after) return [];
+  if (before === after && typeof expected === typeof actual) return [];
   const hasOtherLength =
     Array.isArray(expected) && Array.isArray(actual) && expected.length !== actual.length;
   const heading = hasOtherLength
     ? `${name}: ${actual.length} items in place of ${expected.length}`
-    : `${name}:`;
+    : `${name}:${actual === undefined ? ' missing' : ''}`;
 
   const patch = loadLazily<typeof Diff>('diff').structuredPatch('', '', before, after, '', '', {
     context: 1,
@@ -34,9 +35,9 @@ function diffOfPart(name: string, expected: unknown, actual: unknown): string[] 
     patch?.hunks.flatMap((hunk, index) =>
       index > 0 ? [' …', ...shortened(hunk.lines)] : shortened(hunk.lines),
     ) ?? firstDifference(before, after);
-  const shown = lines
-    .slice(0, MOST_LINES)
-    .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line));
+  const shown = fromDifference(lines.slice(0, MOST_LINES)).map((line) =>
+    line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line,
+  );
   return [
     heading,
     ...shown,
@@ -44,6 +45,19 @@ function diffOfPart(name: string, expected: unknown, actual: unknown): string[] 
       ? [` … and ${formatCount(lines.length - MOST_LINES)} more lines`]
       : []),
   ];
+}
+
+/** Where a long line, such as compact JSON, changed far along, it is shown from a word just before. */
+function fromDifference(lines: string[]): string[] {
+  const pair = ['-', '+'].map((mark) => lines.find((line) => line.startsWith(mark)) ?? '');
+  let alike = 1;
+  while (alike < pair[0]!.length && pair[0]![alike] === pair[1]![alike]) alike++;
+  if (alike < LONGEST_LINE - CONTEXT) return lines;
+  const tail = (line: string): string => line.slice(alike - CONTEXT);
+  const partOfWord = /^[^\s,"']{0,30}(?=[\s,"'])/.exec(tail(pair[0]!))?.[0] ?? '';
+  return lines.map((line) =>
+    pair.includes(line) ? `${line[0]}…${tail(line).slice(partOfWord.length)}` : line,
+  );
 }
 
 /** Of many lines in a row that were removed, or added, the first few say it all. */
@@ -78,6 +92,7 @@ function firstDifference(before: string, after: string): string[] {
 /** An entry of a list is one line, so that a missing one reads as a missing line. */
 function textOf(value: unknown): string {
   const options = { depth: null, maxArrayLength: null, maxStringLength: null, sorted: false };
+  if (value === undefined || value === '') return '';
   if (typeof value === 'string') return value.endsWith('\n') ? value : `${value}\n`;
   const lines = Array.isArray(value)
     ? value.map((entry) => inspect(entry, { ...options, breakLength: Infinity, compact: true }))

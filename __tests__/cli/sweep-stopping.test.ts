@@ -1,0 +1,75 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { startCommand } from '../support/command-line';
+import { sweepArguments, sweepScript } from '../support/command-sweep';
+import { folderWith } from '../support/package-folder';
+
+/** Starts a child in its own group and, where that can be traced, one outside it, and logs them all. */
+const START_CHILDREN = `
+  const children = [false, process.platform === 'linux'].map((detached) =>
+    require('node:child_process').spawn('sleep', ['60'], { detached, stdio: 'ignore' }));
+  const pids = [process.pid, ...children.map(({ pid }) => pid)];
+  fs.appendFileSync(process.argv[2], JSON.stringify({ pids, out: TAPYR_SIM_OUT }) + '\\n');`;
+
+/** A process that has ended stays listed until somebody reaps it. */
+const isRunning = (pid) =>
+  /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)]).stdout.toString());
+
+async function expectNothingLeft(log) {
+  const runs = readFileSync(log, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  for (const { pids, out } of runs) {
+    expect(existsSync(out)).toBe(false);
+    for (let tries = 0; tries < 20 && pids.some(isRunning); tries++) await setTimeout(100);
+    expect(pids.filter(isRunning)).toEqual([]);
+  }
+}
+
+test('when its time is up a command is hung, or undecided under a fault that lasts, and leaves nothing', async () => {
+  const log = join(folderWith(), 'log');
+  const { code, stdout } = await sweepScript(
+    `if ((await get()) === 200) return console.log('done');
+     process.on('SIGTERM', () => process.exit(0));
+     ${START_CHILDREN}`,
+    ['--only', 'status-503,503-lasting', '--timeout', '3', '--json'],
+    log,
+  );
+  const { results, notTried } = JSON.parse(stdout);
+
+  expect(code).toBe(1);
+  expect(results).toMatchObject([
+    { outcome: 'hung', ok: false, error: expect.stringMatching(/still running after 3s/) },
+    { outcome: 'undecided', ok: true },
+  ]);
+  expect(notTried.at(-1)).toMatch(/still waiting .*503-lasting/);
+  await expectNothingLeft(log);
+});
+
+test('Ctrl-C exits 130 and leaves nothing, even of a command that ignores signals', async () => {
+  const log = join(folderWith({ log: '' }), 'log');
+  const script = `process.on('SIGTERM', () => {}); ${START_CHILDREN}; await pause(60_000);`;
+  const { child, ended } = startCommand(...sweepArguments(script, [], log));
+  while (readFileSync(log, 'utf8') === '') await setTimeout(50);
+  expect(isRunning(JSON.parse(readFileSync(log, 'utf8')).pids[2])).toBe(true);
+  child.kill('SIGINT');
+
+  expect(await ended).toEqual({ code: 130, stdout: '', stderr: 'Interrupted.\n' });
+  await expectNothingLeft(log);
+});
+
+test('a run that goes wrong once and not again is no failure, and is named', async () => {
+  const { code, stdout } = await sweepScript(
+    `if ((await get()) !== 200 && !fs.existsSync(process.argv[2])) {
+       fs.writeFileSync(process.argv[2], '');
+       process.exit(1);
+     }
+     console.log('done');`,
+    ['--only', 'status-503'],
+    join(folderWith(), 'has-failed'),
+  );
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/once and not again: status-503/)]);
+});
