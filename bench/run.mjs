@@ -17,6 +17,7 @@ const MEASURES = [
   'heap',
   'day',
   'record',
+  'command',
 ];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : MEASURES;
 const unknown = chosen.find((name) => !MEASURES.includes(name));
