@@ -10,24 +10,32 @@ function median(values) {
  * Runs every contender once in each round, so that a busy moment of the machine hits them alike.
  * A ratio is taken within each round, and the median of those is reported.
  */
-export function interleave(rounds, contenders) {
+export function interleave(rounds, contenders, options) {
   const names = Object.keys(contenders);
-  return repeat(rounds, async (round) => {
-    const result = {};
-    for (const name of round % 2 ? names : names.toReversed()) {
-      result[name] = await contenders[name]();
-    }
-    return result;
-  });
+  return repeat(
+    rounds,
+    async (round) => {
+      const result = {};
+      for (const name of round % 2 ? names : names.toReversed()) {
+        result[name] = await contenders[name]();
+      }
+      return result;
+    },
+    options,
+  );
 }
 
 /** `measure` gives one round's figures, by name. */
-export async function repeat(rounds, measure) {
+export async function repeat(rounds, measure, { warmUpRounds = WARM_UP_ROUNDS } = {}) {
   const results = [];
-  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+  for (let round = -warmUpRounds; round < rounds; round++) {
     const result = await measure(round);
     if (round >= 0) results.push(result);
   }
+  return summarize(results, (figure) => figure);
+}
+
+function summarize(results, read) {
   return {
     median: (name) => median(results.map((result) => read(result[name]))),
     ratio: (name, other) =>

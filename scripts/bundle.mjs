@@ -116,7 +116,15 @@ async function buildCommonJs(options) {
       platform: 'node',
       minify: options.minify,
     });
-    writeFileSync(`dist/${basename(path)}`, code.replace(/^(#!.*\n)?/, `$1${COMMONJS_BANNER}\n`));
+    // The bin's code cache loads its chunks, and only through `require`.
+    const required = code.replace(
+      /\bimport(\("\.\/bin-[\w-]+\.cjs"\))/g,
+      'Promise.resolve(require$1)',
+    );
+    writeFileSync(
+      `dist/${basename(path)}`,
+      required.replace(/^(#!.*\n)?/, `$1${COMMONJS_BANNER}\n`),
+    );
   }
 }
 
@@ -133,7 +141,7 @@ const bin = { ...common, external: ['chokidar', 'jsonc-parser', 'undici'], minif
 await buildCommonJs({
   ...bin,
   entryPoints: {
-    bin: 'lib/cli/bin.ts',
+    'bin-program': 'lib/cli/program.ts',
     ...Object.fromEntries(LAZY_PARTS.map((part) => [nameOf(part), part])),
   },
   chunkNames: 'bin-[name]-[hash]',
@@ -148,6 +156,7 @@ await buildCommonJs({
   format: 'cjs',
   splitting: false,
 });
+await buildCommonJs({ ...bin, entryPoints: ['lib/cli/bin.ts'], splitting: false });
 chmodSync('dist/bin.cjs', 0o755);
 
 cpSync('lib/formats/generated/validators.js', 'dist/validators.cjs');

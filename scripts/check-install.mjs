@@ -10,7 +10,7 @@ import { pathToFileURL } from 'node:url';
 const SHIPPED = [
   /^(package\.json|README\.md|LICENSE)$/,
   /^docs\/[\w-]+\.md$/,
-  /^dist\/[\w-]+\.(cjs|mjs|d\.[cm]ts)$/,
+  /^dist\/[\w.-]+\.(cjs|mjs|d\.[cm]ts)$/,
   /^dist\/(schemas|prebuilt)\/[\w-]+\.json$/,
   /^dist\/licenses\/[\w.-]+\.txt$/,
   /^providers\/[\w-]+\/(provider\.yaml|README\.md|(sim|templates|tests|examples|dashboards)\/.+)$/,

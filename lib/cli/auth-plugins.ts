@@ -1,5 +1,3 @@
-import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { messageOf, TapyrSimError } from '../base/errors';
 import { isRecord } from '../base/json/json';
 import type { AuthPlugin } from '../engine/auth/scheme';
@@ -16,7 +14,8 @@ export async function importAuthPlugins(files: readonly string[] = []): Promise<
 async function importOne(file: string): Promise<AuthPlugin[]> {
   let exports: Record<string, unknown>;
   try {
-    exports = (await import(pathToFileURL(resolve(file)).href)) as Record<string, unknown>;
+    const { importFile } = await import('./import-file');
+    exports = await importFile(file);
   } catch (cause) {
     throw new TapyrSimError(`${file}: the auth plugin did not load: ${messageOf(cause)}`, {
       cause,

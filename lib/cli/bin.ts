@@ -1,4 +1,7 @@
 #!/usr/bin/env node
-import { main } from './program';
+import { requireCached } from './code-cache';
+import type * as Program from './program';
+
+const { main } = requireCached('./bin-program.cjs') as typeof Program;
 
 void main(process.argv).then((exitCode) => (process.exitCode = exitCode));
