@@ -37,7 +37,7 @@ ${failures.map(failureArticle)}
 <details><summary>All ${swept.runs.length} runs</summary>
 <table>
 <tr><th>Run</th><th>Outcome</th><th>Findings</th><th>Requests</th><th>Time</th></tr>
-${swept.runs.map(({ result }) => runRow(result))}
+${swept.runs.map(({ result, isOutcomeOk }) => runRow(result, isOutcomeOk))}
 </table>
 </details>
 </html>
@@ -57,7 +57,10 @@ ${block(failure.evidence)}${block(failure.requests)}
 </article>`;
 }
 
-function runRow({ name, outcome, ok, findings, requests, durationMs }: SweepResult): Markup {
+function runRow(
+  { name, outcome, findings, requests, durationMs }: SweepResult,
+  isOutcomeOk: boolean,
+): Markup {
   const rules = distinct(findings.map(({ rule }) => rule)).join(', ');
-  return markup`<tr><td>${name}</td><td class="${ok ? '' : 'bad'}">${outcome}</td><td>${rules}</td><td>${requests}</td><td>${formatDuration(durationMs)}</td></tr>`;
+  return markup`<tr><td>${name}</td><td class="${isOutcomeOk ? '' : 'bad'}">${outcome}</td><td class="bad">${rules}</td><td>${requests}</td><td>${formatDuration(durationMs)}</td></tr>`;
 }
