@@ -147,6 +147,17 @@ describe.each([
     expect(shop.sim.status().stats.tokens_issued).toBe(2);
   });
 
+  test('is renewed again when a replacement that worked is revoked too', async () => {
+    const steps = [2, 4].map((nth) => ({ tokenExpiry: { routes: ['/things'], nth } }));
+    const shop = openShop({
+      ...setup,
+      jobs: { things: listing('/things', { interval: '5s' }) },
+      steps,
+    });
+    expect((await shop.runFor('14s')).errors).toEqual([]);
+    expect(shop.sim.status().stats.tokens_issued).toBe(3);
+  });
+
   test('is obtained again after an outage that outlasts it', async () => {
     const steps = [{ at: '2m', for: '20m', outage: true }];
     const runs = [];

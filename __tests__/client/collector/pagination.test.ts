@@ -131,6 +131,29 @@ test('a list that goes on past maxPages is an error, and one that just fits is n
   });
 });
 
+test('a cursor may stay the same, but not with the same page', async () => {
+  const walk = (...ids) =>
+    openShop({
+      provider: {
+        pagination: { type: 'cursor', cursor: { cursor: 'response.body.next', param: 'after' } },
+      },
+      answer: (_, count) =>
+        Response.json({ id: ids[count - 1], next: count < ids.length ? 'scroll' : null }),
+    }).runOnce();
+  expect(idsOf(await walk(0, 1, 2))).toEqual([0, 1, 2]);
+  expect(messagesOf(await walk(0, 1, 1, 2))).toEqual([
+    'the list leads back to a page that was already read',
+  ]);
+});
+
+test.each([
+  [200, ['the answer is empty']],
+  [204, []],
+])('a %d with no body gives the errors %j', async (status, errors) => {
+  const shop = openShop({ answer: () => new Response(null, { status }) });
+  expect(messagesOf(await shop.runOnce())).toEqual(errors);
+});
+
 describe('a Link header', () => {
   const follow = async (link) => {
     const shop = openShop({

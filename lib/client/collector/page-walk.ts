@@ -41,6 +41,7 @@ export class PageWalk {
   readonly first: OutboundRequest;
   private readonly pagination: CompiledPagination;
   private readonly parameters: PageParameters;
+  private readonly steps = new Set<string>();
   private pages = 0;
   private items = 0;
   private fullPage: number | undefined;
@@ -62,11 +63,20 @@ export class PageWalk {
     this.pages++;
     this.items += page.itemCount;
     const next = this.nextOf(page);
+    if (next) this.refuseRepeat(next, page.response);
     const { maxPages = DEFAULT_MAX_PAGES } = this.pagination.declared;
     if (next && this.pages >= maxPages) {
       throw new TapyrSimError(`the list goes on past ${maxPages} pages; raise pagination.maxPages`);
     }
     return next;
+  }
+
+  /** Some APIs keep one cursor for a whole list, so a loop is the same page with the same cursor. */
+  private refuseRepeat({ url, headers }: OutboundRequest, { sha256 }: ReplayResponse): void {
+    const step = JSON.stringify([sha256, url, headers]);
+    if (this.steps.has(step))
+      throw new TapyrSimError('the list leads back to a page that was already read');
+    this.steps.add(step);
   }
 
   private nextOf(page: ReceivedPage): OutboundRequest | undefined {

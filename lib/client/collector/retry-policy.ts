@@ -38,7 +38,7 @@ export class RetryPolicy {
       return ++this.refusals < MOST_REFUSALS ? 0 : undefined;
     }
     if (rules.authFailed.includes(status) && status >= 300) {
-      const isWorthRenewing = proof?.refused() && !this.hasRenewed;
+      const isWorthRenewing = proof?.refused(this.hasRenewed);
       this.hasRenewed = true;
       return isWorthRenewing ? 0 : undefined;
     }

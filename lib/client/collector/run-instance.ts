@@ -45,13 +45,14 @@ export async function runInstance(
   };
   const base = bindingsOf(instance, services.now());
   const mapsMetrics = services.mapsMetrics(job);
+  const wantsItems = definition.metrics.length > 0 || definition.inventory !== undefined;
 
   const responses: unknown[] = [];
   const walk = new PageWalk(firstRequestOf(instance, base), definition.pagination);
   for (let request: OutboundRequest | undefined = walk.first; request;) {
     const { response, url } = await connection.send({ ...errand, request });
     services.onPage?.({ instance, request, response });
-    const page = { ...base, response: readAnswer(response) };
+    const page = { ...base, response: readAnswer(response, wantsItems) };
     if (definition.post.length > 0) responses.push(page.response);
 
     const found = definition.items ? definition.items(page) : page.response.get('body');
@@ -67,10 +68,12 @@ export async function runInstance(
   if (mapsMetrics) harvest.addTotals({ ...base, responses, response: responses.at(-1) });
 }
 
-function readAnswer(response: ReplayResponse): Map<string, unknown> {
+function readAnswer(response: ReplayResponse, wantsItems: boolean): Map<string, unknown> {
   const { status, error, truncated, size, headers } = response;
   if (error !== undefined) throw new TapyrSimError(error);
   if (status >= 300) throw new TapyrSimError(`the answer was ${status}`);
+  // An API says "nothing" with an empty list or a 204. This would pass for the end of the list.
+  if (status === 200 && size === 0 && wantsItems) throw new TapyrSimError('the answer is empty');
   if (truncated)
     throw new TapyrSimError(
       `the answer is longer than the body cap of ${size} bytes; ask for smaller pages`,

@@ -10,8 +10,8 @@ export interface Credentials {
 
 export interface Proof {
   headers: Record<string, string>;
-  /** Says that the server refused it, and tells whether there could be another to try. */
-  refused(): boolean;
+  /** Says that the server refused it, perhaps as a request's second, and tells whether to try another. */
+  refused(isSecond: boolean): boolean;
 }
 
 export function fixedCredentials(headers: Record<string, string>): Credentials {
@@ -41,7 +41,7 @@ export class TokenKeeper implements Credentials {
   private renewal: Promise<Held> | undefined;
   /** After a failed renewal, requests fail with its error for a while, and do not each try again. */
   private failure: { error: unknown; until: number; coolDownMs: number } | undefined;
-  private replacedAt = -Infinity;
+  private replacedInVainAt = -Infinity;
   private readonly now: () => number;
 
   constructor(
@@ -57,7 +57,7 @@ export class TokenKeeper implements Credentials {
     const held = await this.validToken();
     return {
       headers: this.source.headersFor?.(held.token) ?? { authorization: `Bearer ${held.token}` },
-      refused: () => this.discard(held),
+      refused: (isSecond) => this.discard(held, isSecond),
     };
   }
 
@@ -72,11 +72,14 @@ export class TokenKeeper implements Credentials {
    * When the replacement of a refused token is refused too, the request is what the server objects
    * to. Another token for each such request would be a stampede.
    */
-  private discard(refused: Held): boolean {
+  private discard(refused: Held, isSecond: boolean): boolean {
+    if (isSecond) {
+      this.replacedInVainAt = this.now();
+      return false;
+    }
     if (this.held !== refused) return true;
-    if (this.now() < this.replacedAt + COOL_DOWN.firstMs) return false;
+    if (this.now() < this.replacedInVainAt + COOL_DOWN.firstMs) return false;
     this.held = undefined;
-    this.replacedAt = this.now();
     return true;
   }
 
