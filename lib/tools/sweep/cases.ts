@@ -74,11 +74,32 @@ export function casesOf(
   );
 }
 
-/** A case that begins a chosen pair is chosen too. */
-export function isChosen({ name, fault }: Case, only: readonly string[] | undefined): boolean {
-  return (
-    only?.some(
-      (choice) => choice === fault || choice === name || choice.startsWith(name + PAIR_JOINT),
-    ) ?? true
+/** A name that fits no run would otherwise pass, with nothing tried. */
+export function checkAllWereFound(
+  only: readonly string[],
+  runs: readonly { name: string; ok: boolean }[],
+  level: SweepLevel,
+): void {
+  // Where the first fault of a pair does harm alone, there is no pair.
+  const isFound = (choice: string): boolean =>
+    runs.some(({ name, ok }) => choice === name || (!ok && choice.startsWith(name + PAIR_JOINT)));
+  const missing = only.find((choice) => !isFault(choice) && !isFound(choice));
+  if (missing === undefined) return;
+  throw new TapyrSimError(
+    `only: a ${level} sweep of this job has no run "${missing}". ` +
+      'Keep the level and the options of the sweep that named it',
   );
+}
+
+/** By its name, or by its first fault. */
+export function isAskedFor(
+  { name, fault, after }: Case,
+  only: readonly string[] | undefined,
+): boolean {
+  return only?.some((choice) => choice === name || choice === (after?.fault ?? fault)) ?? true;
+}
+
+/** A case that begins a chosen pair is chosen too. */
+export function isChosen(one: Case, only: readonly string[] | undefined): boolean {
+  return isAskedFor(one, only) || only!.some((choice) => choice.startsWith(one.name + PAIR_JOINT));
 }

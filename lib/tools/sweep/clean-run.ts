@@ -7,6 +7,7 @@ import { nameOf, type Outcome } from '../../engine/verdict/exchange';
 import type { ScenarioStep } from '../../formats/kinds/scenario';
 import type { Sighting } from './sighting';
 import type { Site } from './sites';
+import { isOpaque } from './snapshot';
 import { type Runner, runTrial, type Trial, type TrialPlan } from './trial';
 
 const CLEAN_RUN_CEILING = 100_000;
@@ -67,15 +68,20 @@ export async function runClean<Result>(
   }
 
   if (clean.ending !== 'returned') {
-    const log = clean.log ? `\n${clean.log}` : '';
-    throw new TapyrSimError(
-      setup.policy.redact(
-        `the job ${clean.ending} without any fault: ${messageOf(clean.error)}${log}`,
-      ),
-      { cause: clean.error },
-    );
+    throw new TapyrSimError(setup.policy.redact(failureOf(clean)), { cause: clean.error });
   }
   return { clean, steps };
+}
+
+/** The findings often name the cause, where the job's own error has only a status. */
+function failureOf({ ending, error, findings, log }: Trial): string {
+  const message = messageOf(error);
+  const causes = findings
+    .filter((finding) => !message.includes(finding.message))
+    .map((finding) => `${finding.rule}: ${finding.message}`);
+  return [`the job ${ending} without any fault: ${message}`, ...causes, log]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function hasRepeats({ sightings }: Trial): boolean {
@@ -153,4 +159,13 @@ export function checkCleanRun(
         : 'the job returned nothing, so no run could differ: return its result from `run`, or read it in `observe`',
     );
   }
+}
+
+export function checkIsComparable({ outputs = {}, state }: Trial): void {
+  const given = Object.values(outputs).filter((output) => output !== undefined);
+  const [first] = given;
+  if (!isOpaque(first) || !given.every(isOpaque) || Object.keys(state).length > 0) return;
+  throw new TapyrSimError(
+    `the job gave a ${first.constructor.name} with no field that can be read, so no run could differ: return its data`,
+  );
 }

@@ -4,9 +4,9 @@ import { mapConcurrently } from '../../base/time/pool';
 import type { Setup } from '../../engine/policy';
 import type { ScenarioStep } from '../../formats/kinds/scenario';
 import type { SimulatorOptions } from '../../simulator/options';
-import { type Case, casesOf, faultsOf, isChosen } from './cases';
+import { type Case, casesOf, checkAllWereFound, faultsOf, isAskedFor, isChosen } from './cases';
 import { CHANGE_FAULTS, type SweepLevel } from './catalogue';
-import { checkCleanRun, runClean } from './clean-run';
+import { checkCleanRun, checkIsComparable, runClean } from './clean-run';
 import { coverageOf } from './coverage';
 import { type Baseline, comparedPartOf, judge, type Judged } from './judge';
 import { pairsOf } from './pairs';
@@ -48,6 +48,7 @@ export async function conduct<Result>(
   });
   const sites = isQuick ? quickSites(clean.sightings) : thoroughSites(clean.sightings);
   checkCleanRun(clean, sites, runner.isRealTime);
+  if (!isQuick) checkIsComparable(clean);
 
   const { issuedKeys } = clean;
   const run = (extra: ScenarioStep[], plan: Partial<TrialPlan> = {}): Promise<Trial<Result>> => {
@@ -78,6 +79,7 @@ export async function conduct<Result>(
   const context = { policy: setup.policy, pace: runner.pace, isQuick };
   const cases = casesOf(faults, sites, context).filter((one) => isChosen(one, only));
   if (cases.length === 0) {
+    checkAllWereFound(only ?? [], [], level);
     throw new TapyrSimError(
       `none of the faults (${(only ?? faults).join(', ')}) can strike this job's requests`,
     );
@@ -90,12 +92,21 @@ export async function conduct<Result>(
     };
     return judge(plan, trial, baseline, fromStart && (await run([fromStart])));
   }
-  const runs = await runAll(cases, tryCase, runner);
+  const singles = await runAll(cases, tryCase, runner);
   const pairs =
     level === 'deep'
-      ? pairsOf(runs, clean, context).filter((pair) => isPairChosen(pair, only))
+      ? pairsOf(singles, clean, context).filter((pair) => isAskedFor(pair, only))
       : [];
-  runs.push(...(await runAll(pairs.slice(0, maxPairs), tryCase, runner)));
+  const runs = [
+    // The first half of a chosen pair was run only to find its recovery.
+    ...singles.filter(({ plan, result }) => !result.ok || isAskedFor(plan, only)),
+    ...(await runAll(pairs.slice(0, maxPairs), tryCase, runner)),
+  ];
+  checkAllWereFound(
+    only ?? [],
+    runs.map(({ result }) => result),
+    level,
+  );
 
   const outcomes = new Set(runs.map(({ result }) => result.outcome));
   const isDoubtful = runner.isRealTime || (isQuick && !outcomes.has('same'));
@@ -105,10 +116,6 @@ export async function conduct<Result>(
     baseline,
     ...coverageOf(runs, baseline, { ...scope, pairsLeft: Math.max(0, pairs.length - maxPairs) }),
   };
-}
-
-function isPairChosen({ name, after }: Case, only: readonly string[] | undefined): boolean {
-  return only?.some((choice) => choice === name || choice === after!.fault) ?? true;
 }
 
 /** In real time, what a busy machine could have caused counts only if it happens again. */
@@ -146,7 +153,7 @@ function checkAreAlike(again: Trial, { clean, unsteady, redact }: Baseline, runn
   if (isDeepStrictEqual(first, second)) return;
   const difference =
     again.ending === 'returned'
-      ? diffOf(first, second)
+      ? diffOf(first, second, redact)
       : [`The second run ${again.ending}: ${messageOf(again.error)}`];
   throw new TapyrSimError(redact(runner.explainChange(difference)));
 }

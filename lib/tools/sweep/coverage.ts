@@ -3,7 +3,7 @@ import type { Swept } from './conduct';
 import { isRead } from './faults/fault';
 import type { Baseline, Judged } from './judge';
 import type { SweepScope } from './scope';
-import { routeNameOf, withRoutes } from './sites';
+import { canBeStruck, routeNameOf, withRoutes } from './sites';
 
 /** What a sweep did not try, so that a pass is never taken for more than it is. */
 export function coverageOf(
@@ -32,6 +32,12 @@ export function coverageOf(
     Object.keys(clean.state).length === 0 &&
     runs.some(({ plan }) => !isRead(plan.site) && !plan.site.route.isAuth);
 
+  const isBlind = runs.some(
+    ({ trial, result }) =>
+      result.outcome === 'same' &&
+      !trial.sightings.some((one) => canBeStruck(one) && !one.entry.auth),
+  );
+
   const gaps = [
     only && 'Every fault that `only` does not name.',
     unfit.length > 0 && `Faults that this API or this job has no place for: ${unfit.join(', ')}.`,
@@ -42,6 +48,8 @@ export function coverageOf(
     !changes && !only && 'Lists that change while they are read (changes).',
     writesUnseen &&
       'What the writes left behind: they went to no resource, and nothing observes the backend.',
+    isBlind &&
+      'What the job read: its result is the same when none of its requests is served. Return the data.',
     unsteady.length > 0 && `Written fields that differ between clean runs: ${unsteady.join(', ')}.`,
     undecided.length > 0 &&
       `The end of runs that were still waiting when their time was up: ${undecided.join('; ')}.`,

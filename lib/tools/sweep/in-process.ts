@@ -47,7 +47,11 @@ export function inProcessRunner<Result>(
       const engine = new Engine({ ...setup, clock });
       const sim = withDoors(engine, NODE_HOST);
       const startedAt = clock.now();
-      signal.addEventListener('abort', () => clock.failRuns(signal.reason as Error));
+      signal.addEventListener('abort', () => {
+        // A loop whose answers all come at once never gives the clock a turn.
+        engine.isClosed = true;
+        clock.failRuns(signal.reason as Error);
+      });
       const job = isShifted
         ? () => clock.sleep(SHIFT).then(() => run(sim, clock))
         : () => run(sim, clock);

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatDuration, MINUTE_MS, SECOND_MS } from '../../base/time/duration';
 import { nameOf } from '../../engine/verdict/exchange';
-import type { Finding, Rule } from '../../engine/verdict/finding';
+import type { Finding } from '../../engine/verdict/finding';
 import { presentEntry } from '../../engine/verdict/journal';
 import type { ScenarioStep } from '../../formats/kinds/scenario';
 import type { Case } from './cases';
 import type { SweepFault } from './catalogue';
+import { isExcused } from './excuses';
 import type { Position } from './sites';
 import { unorderedTextOf } from './snapshot';
 import { steadyPartOf, withoutKeys } from './state';
@@ -81,7 +82,9 @@ export function judge<Result>(
   const { ending, sightings, durationMs } = trial;
   const outcome =
     ending !== 'returned' ? ending : isSame(plan, trial, baseline, changed) ? 'same' : 'different';
-  const findings = trial.findings.filter(({ rule }) => !isExcused(rule, plan, trial, outcome));
+  const findings = trial.findings.filter(
+    ({ rule }) => !isExcused(rule, plan, trial, outcome, baseline.clean),
+  );
   if (!baseline.isQuick && !baseline.isRealTime)
     findings.push(...longWaitOf(plan, trial, baseline));
 
@@ -128,19 +131,6 @@ function isSame(
   const textOf = ({ outputs, state }: Trial): string =>
     unorderedTextOf(comparedPartOf({ outputs, state: withoutKeys(state, strangers) }, unsteady));
   return [clean, changed].map(textOf).includes(textOf(trial));
-}
-
-/** A sweep knows how the job ended, which the rules cannot. */
-function isExcused(
-  rule: Rule,
-  { skewMs }: Case,
-  { state }: Trial,
-  outcome: SweepResult['outcome'],
-): boolean {
-  if (rule === 'lost-page' || rule === 'skipped-item')
-    return outcome === 'threw' || outcome === 'undecided';
-  if (rule === 'duplicate-write') return outcome === 'same' && Object.keys(state).length > 0;
-  return rule === 'early-retry' && skewMs !== undefined;
 }
 
 /** Only the first refusal counts, since a client may back off further after a second. */

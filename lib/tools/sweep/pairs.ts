@@ -3,6 +3,7 @@ import { type Case, casesOf, PAIR_JOINT } from './cases';
 import type { SweepFault } from './catalogue';
 import type { PlanContext } from './faults/fault';
 import type { Judged } from './judge';
+import { countsByIdentity } from './sighting';
 import { canBeStruck, routeNameOf, type Site, siteOf, withRoutes } from './sites';
 import { struckRequestOf, type Trial } from './trial';
 
@@ -18,10 +19,7 @@ const SECOND_FAULTS: SweepFault[] = [
 
 /** The requests of a run that the clean run did not make, or not as often: the first on each route. */
 function recoverySites(trial: Trial, clean: Trial, first: Case): Site[] {
-  const expected = new Map<string, number>();
-  for (const { identity } of clean.sightings)
-    expected.set(identity, (expected.get(identity) ?? 0) + 1);
-
+  const expected = countsByIdentity(clean.sightings);
   const routed = withRoutes(trial.sightings);
   const sites = new Map<AnyRoute, Site>();
   for (const sighting of routed) {

@@ -78,6 +78,12 @@ export function sightingOf(
   };
 }
 
+export function countsByIdentity(sightings: readonly Sighting[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { identity } of sightings) counts.set(identity, (counts.get(identity) ?? 0) + 1);
+  return counts;
+}
+
 function watchShapes(reply: Reply): string[] | undefined {
   const format = eventFormatOf(reply);
   if (!format) return undefined;

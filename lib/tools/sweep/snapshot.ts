@@ -29,6 +29,14 @@ export function snapshotOf(value: unknown, copies = new Map<object, unknown>()):
     : (Object.setPrototypeOf(copy, prototype) as unknown);
 }
 
+/** Whether any two of its class would pass for equal, as those with only private fields do. */
+export function isOpaque(value: unknown): value is object {
+  if (typeof value !== 'object' || value === null) return false;
+  const kind = Object.prototype.toString.call(value);
+  const isOfClass = Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) !== null;
+  return kind === '[object Object]' && isOfClass && Reflect.ownKeys(value).length === 0;
+}
+
 /** As text that is the same whatever the order of its lists. */
 export function unorderedTextOf(value: unknown): string {
   const lines = inspect(value, {

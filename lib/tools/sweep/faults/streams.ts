@@ -1,7 +1,7 @@
 // Failures inside a 200.
 import type { ScenarioStep, StreamBreak } from '../../../formats/kinds/scenario';
 import type { Site } from '../sites';
-import { type Fault, isRead, when } from './fault';
+import { type Fault, isRead, PAST_ANY_BUDGET, when } from './fault';
 
 /** Without a last event that is like no other, no client can tell that a stream ended early. */
 function hasTerminator({ eventShapes = [] }: Site): boolean {
@@ -42,8 +42,11 @@ export const streamStall: Fault = {
 export const streamSplit: Fault = {
   what: 'Chunks end inside an event, and inside a character.',
   advice: 'Decode the bytes as one stream, and keep an unfinished event for the next chunk.',
+  // A network splits every attempt, so a retry must not hide what the first one lost.
   plan: (site) =>
-    when(site.eventShapes?.length, { breakStream: { ...site.onceAdmitted, kind: 'split' } }),
+    when(site.eventShapes?.length, {
+      breakStream: { ...site.onceAdmitted, times: PAST_ANY_BUDGET, kind: 'split' },
+    }),
 };
 
 export const partialData: Fault = {

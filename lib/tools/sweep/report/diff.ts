@@ -10,15 +10,20 @@ const MOST_ALIKE = 3;
 const LONGEST_LINE = 110;
 const CONTEXT = 40;
 
-/** The start of the difference between what two runs gave: `-` for the first, and `+` for the second. */
-export function diffOf(expected: object, actual: object): string[] {
+type Redact = (text: string) => string;
+
+/**
+ * The start of the difference between what two runs gave: `-` for the first, and `+` for the second.
+ * Secrets go before a line is cut short, since half of one could no longer be found.
+ */
+export function diffOf(expected: object, actual: object, redact: Redact): string[] {
   const parts = distinct([...Object.keys(expected), ...Object.keys(actual)]);
   return parts.flatMap((part) =>
-    diffOfPart(part, valueAt(expected, [part]), valueAt(actual, [part])),
+    diffOfPart(part, valueAt(expected, [part]), valueAt(actual, [part]), redact),
   );
 }
 
-function diffOfPart(name: string, expected: unknown, actual: unknown): string[] {
+function diffOfPart(name: string, expected: unknown, actual: unknown, redact: Redact): string[] {
   const [before, after] = [textOf(expected), textOf(actual)];
   if (before === after && typeof expected === typeof actual) return [];
   const hasOtherLength =
@@ -35,7 +40,8 @@ function diffOfPart(name: string, expected: unknown, actual: unknown): string[] 
     patch?.hunks.flatMap((hunk, index) =>
       index > 0 ? [' …', ...shortened(hunk.lines)] : shortened(hunk.lines),
     ) ?? firstDifference(before, after);
-  const shown = fromDifference(lines.slice(0, MOST_LINES)).map((line) =>
+  const redacted = lines.slice(0, MOST_LINES).map((line) => line[0]! + redact(line.slice(1)));
+  const shown = fromDifference(redacted).map((line) =>
     line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line,
   );
   return [
@@ -97,5 +103,8 @@ function textOf(value: unknown): string {
   const lines = Array.isArray(value)
     ? value.map((entry) => inspect(entry, { ...options, breakLength: Infinity, compact: true }))
     : [inspect(value, options)];
-  return `${lines.join('\n')}\n`.replaceAll('[Object: null prototype] ', '');
+  return lines
+    .map((line) => `${line}\n`)
+    .join('')
+    .replaceAll('[Object: null prototype] ', '');
 }

@@ -54,6 +54,7 @@ const TITLES: Record<SweepResult['outcome'], string> = {
   undecided: '',
 };
 const ORDER = Object.keys(TITLES);
+const LONGEST_ERROR = 600;
 const REQUESTS_AROUND = { before: 1, after: 3 };
 
 /** Refuses a name that allows nothing, which would be a misspelling. */
@@ -137,10 +138,10 @@ function describe(
 
   const evidence = [
     ...(outcome === 'different'
-      ? ['- clean run, + this run', ...diffOf(shown(clean), shown(trial))]
+      ? ['- clean run, + this run', ...diffOf(shown(clean), shown(trial), redact)]
       : []),
     ...('error' in result && outcome && !(result.error instanceof FindingsError)
-      ? [errorText(result.error)]
+      ? [redact(errorText(result.error)).slice(0, LONGEST_ERROR)]
       : []),
     ...findings.map(
       ({ rule, message }) =>
@@ -164,7 +165,7 @@ function describe(
 
 function errorText(error: unknown): string {
   const { cause } = Object(error) as { cause?: unknown };
-  return (messageOf(error) + (cause === undefined ? '' : ` (${messageOf(cause)})`)).slice(0, 600);
+  return messageOf(error) + (cause === undefined ? '' : ` (${messageOf(cause)})`);
 }
 
 function requestsAround({ trial, plan }: Judged, redact: (text: string) => string): string[] {
