@@ -1,26 +1,39 @@
-import { sweep } from 'tapyr-sim';
+import { assertResilient, sweep } from 'tapyr-sim';
 import { exampleCollector, INVENTORIES, PROVIDERS } from './built-in';
 
-test.each(PROVIDERS)('no fault of a sweep changes what is collected from %s', async (provider) => {
-  const results = await sweep({
+// All of them take minutes, so only .ci/run asks for that.
+const SWEPT = process.env.SWEEP_ALL_PROVIDERS ? PROVIDERS : ['aruba-central-classic', 'slack'];
+
+// This template asks for one page of the newest messages, and reports as many as it holds.
+const ALLOWED = {
+  'microsoft-graph': ['short-page at GET /me/messages #1', 'empty-page at GET /me/messages #1'],
+};
+
+describe.each(SWEPT)('the collector on %s', (provider) => {
+  const options = {
     provider,
     inventory: INVENTORIES[provider],
     async run(sim, clock) {
-      const { samples, errors } = await exampleCollector(provider, {
-        clock,
-        fetch: sim.fetch,
-      }).runOnce();
+      const collector = exampleCollector(provider, { clock, fetch: sim.fetch });
+      const { samples, errors } = await collector.runOnce();
       if (errors.length > 0) throw new Error(errors[0].error);
       return samples;
     },
-  });
-  const troubles = results
-    .filter(({ outcome, findings }) => outcome !== 'same' || findings.length > 0)
-    .map(({ fault, request, outcome, error, findings }) =>
-      [fault, request, outcome, error?.message, ...findings.map(({ message }) => message)].join(
-        ' | ',
-      ),
-    );
-  expect(troubles).toEqual([]);
-  expect(results.length).toBeGreaterThanOrEqual(30);
+  };
+
+  test('collects the same under every fault of a quick sweep', async () => {
+    const results = await sweep(options);
+    const troubles = results
+      .filter(({ outcome, findings }) => outcome !== 'same' || findings.length > 0)
+      .map(({ name, outcome, error, findings }) =>
+        [name, outcome, error?.message, ...findings.map(({ message }) => message)].join(' | '),
+      );
+    expect(troubles).toEqual([]);
+    expect(results.length).toBeGreaterThanOrEqual(30);
+  }, 300_000);
+
+  test('passes a thorough sweep', async () => {
+    const results = await assertResilient({ ...options, allow: ALLOWED[provider] });
+    expect(results.length).toBeGreaterThanOrEqual(60);
+  }, 600_000);
 });
