@@ -4,8 +4,8 @@ import { headerOf } from '../base/http/reply';
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/policy';
 import { connectionReset } from '../engine/spoilers/interrupted-body';
+import { fetchedResponse } from './fetch-reply';
 import { fetchFailed, type FetchRequest, readArguments } from './fetch-request';
-import { fetchedResponse } from './fetch-response';
 import { replyTo } from './web';
 
 const MOST_REDIRECTS = 20;

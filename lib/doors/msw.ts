@@ -2,7 +2,7 @@ import type * as Msw from 'msw';
 import { escapeRegExp } from '../base/text/regexp';
 import type { Engine } from '../engine/engine';
 import { FindingsError } from '../engine/verdict/finding';
-import { readRequest, replyTo, toResponse } from './web';
+import { partsOf, readRequest, replyTo } from './web';
 
 /** One catch-all for the origin, since MSW tries its handlers one by one. */
 export function createHandlers(
@@ -16,7 +16,9 @@ export function createHandlers(
     try {
       const web = await readRequest(request);
       const reply = await replyTo(engine, web);
-      return reply ? toResponse(engine, reply, web) : Response.error();
+      if (!reply) return Response.error();
+      const { body, init } = partsOf(engine, reply, web);
+      return new Response(body, init);
     } catch (error) {
       if (request.signal.aborted || error instanceof FindingsError) return Response.error();
       throw error;

@@ -1,6 +1,13 @@
 // What `sim.fetch` and the MSW handlers share: a web Request in, a web Response out.
 import { BOUNDS } from '../base/bounds';
-import { type ByteStream, chunksOf, discard, isStream, streamOf } from '../base/http/body';
+import {
+  type ByteStream,
+  chunksOf,
+  discard,
+  isStream,
+  type ReplyBody,
+  streamOf,
+} from '../base/http/body';
 import { decodeText } from '../base/http/bytes';
 import { readCapped } from '../base/http/capped-body';
 import { forbidsBody } from '../base/http/http';
@@ -95,17 +102,18 @@ function letOthersArrive({ world }: Engine): Promise<void> {
   return world.totals.requests % 100 === 0 ? nextTurn() : letOthersRun();
 }
 
-export function toResponse(
+/** What a Response is made of. */
+export function partsOf(
   engine: Engine,
   { status, headers, body }: Reply,
   web: WebRequest,
-): Response {
+): { body: ReplyBody | null; init: ResponseInit } {
   const init = { status, statusText: statusTextOf(status), headers: headersInitOf(headers) };
   if (web.method === 'HEAD' || forbidsBody(status)) {
     discard(body);
-    return new Response(null, init);
+    return { body: null, init };
   }
-  return new Response(isStream(body) && web.signal ? abortable(engine, body, web) : body, init);
+  return { body: isStream(body) && web.signal ? abortable(engine, body, web) : body, init };
 }
 
 /** A Response reads a record faster than a list, but a record cannot repeat a name. */

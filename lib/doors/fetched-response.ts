@@ -1,0 +1,121 @@
+import { type ByteStream, isStream, type ReplyBody } from '../base/http/body';
+import { bytesOf, decodeText } from '../base/http/bytes';
+import type { WebRequest } from './web';
+
+/** What fetch knows of a response, and a constructed one does not. */
+export interface Provenance {
+  url: string;
+  isRedirected: boolean;
+  /** An abort also fails a body that has arrived and is still unread. */
+  request: Pick<WebRequest, 'signal'>;
+}
+
+/** Node's types have the members of a Response as properties, which no method may override. */
+const BareResponse = Response as new (
+  body: null,
+  init: ResponseInit,
+) => Pick<Response, 'status' | 'statusText' | 'headers' | 'ok'>;
+
+/**
+ * A Response as fetch gives it. Making a stream costs more than the whole simulation, so a body that
+ * is there whole gets one only if it is read as something other than text or JSON.
+ */
+export class FetchedResponse extends BareResponse {
+  readonly #provenance: Provenance;
+  readonly #source: ReplyBody | null;
+  /** Takes over all that concerns the body, once that is needed as a stream. */
+  #holder: Response | undefined;
+  #wasReadWhole = false;
+
+  constructor(body: ReplyBody | null, init: ResponseInit, provenance: Provenance) {
+    super(null, init);
+    this.#source = body;
+    this.#provenance = provenance;
+  }
+
+  get url(): string {
+    return this.#provenance.url;
+  }
+
+  get redirected(): boolean {
+    return this.#provenance.isRedirected;
+  }
+
+  get type(): Response['type'] {
+    return 'basic';
+  }
+
+  get body(): Response['body'] {
+    return this.#held().body;
+  }
+
+  get bodyUsed(): boolean {
+    return this.#holder?.bodyUsed ?? this.#wasReadWhole;
+  }
+
+  async text(): Promise<string> {
+    const body = this.#source;
+    if (this.#holder ?? (this.#wasReadWhole || body === null || isStream(body)))
+      return this.#held().text();
+    this.#wasReadWhole = true;
+    this.#provenance.request.signal?.throwIfAborted();
+    return decodeText(body as string | Uint8Array);
+  }
+
+  async json(): Promise<unknown> {
+    return JSON.parse(await this.text()) as unknown;
+  }
+
+  arrayBuffer(): Promise<ArrayBuffer> {
+    return this.#held().arrayBuffer();
+  }
+
+  async bytes(): Promise<Uint8Array> {
+    return new Uint8Array(await this.arrayBuffer());
+  }
+
+  blob(): ReturnType<Response['blob']> {
+    return this.#held().blob();
+  }
+
+  formData(): ReturnType<Response['formData']> {
+    return this.#held().formData();
+  }
+
+  clone(): FetchedResponse {
+    const isUntouched = !this.#holder && !this.#wasReadWhole && !isStream(this.#source);
+    const copy = new FetchedResponse(this.#source, this, this.#provenance);
+    if (!isUntouched) copy.#holder = this.#held().clone();
+    return copy;
+  }
+
+  #held(): Response {
+    if (this.#holder) return this.#holder;
+    const body = this.#source;
+    const { request } = this.#provenance;
+    const isAbortable = request.signal && body !== null && !isStream(body) && body.length > 0;
+    const type = this.headers.get('content-type');
+    this.#holder = new Response(
+      isAbortable ? unlessAbortedFirst(body, request) : body,
+      type === null ? undefined : { headers: { 'content-type': type } },
+    );
+    if (this.#wasReadWhole) this.#holder.text().catch(() => undefined);
+    return this.#holder;
+  }
+}
+
+// As it is printed.
+Object.defineProperty(FetchedResponse, 'name', { value: 'Response' });
+
+/** It looks at the signal when it is read, and so needs no listener. */
+function unlessAbortedFirst(body: string | Uint8Array, request: Provenance['request']): ByteStream {
+  return new ReadableStream({
+    type: 'bytes',
+    pull(stream) {
+      request.signal?.throwIfAborted();
+      // A copy, since the stream takes the buffer away from its owner.
+      stream.enqueue(typeof body === 'string' ? bytesOf(body) : new Uint8Array(body));
+      stream.close();
+    },
+  });
+}
