@@ -1,5 +1,6 @@
 import { type ByteStream, isStream, type ReplyBody } from '../base/http/body';
 import { bytesOf, decodeText } from '../base/http/bytes';
+import { readCapped } from '../base/http/capped-body';
 import type { WebRequest } from './web';
 
 /** What fetch knows of a response, and a constructed one does not. */
@@ -17,8 +18,8 @@ const BareResponse = Response as new (
 ) => Pick<Response, 'status' | 'statusText' | 'headers' | 'ok'>;
 
 /**
- * A Response as fetch gives it. Making a stream costs more than the whole simulation, so a body that
- * is there whole gets one only if it is read as something other than text or JSON.
+ * A Response as fetch gives it. Making a stream costs more than the whole simulation, so a body
+ * gets one of its own only if it is read as something other than text or JSON.
  */
 export class FetchedResponse extends BareResponse {
   readonly #provenance: Provenance;
@@ -55,11 +56,10 @@ export class FetchedResponse extends BareResponse {
 
   async text(): Promise<string> {
     const body = this.#source;
-    if (this.#holder ?? (this.#wasReadWhole || body === null || isStream(body)))
-      return this.#held().text();
+    if (this.#holder ?? (this.#wasReadWhole || body === null)) return this.#held().text();
     this.#wasReadWhole = true;
     this.#provenance.request.signal?.throwIfAborted();
-    return decodeText(body as string | Uint8Array);
+    return decodeText(isStream(body) ? (await readCapped(body, Infinity)).bytes : body!);
   }
 
   async json(): Promise<unknown> {
@@ -91,7 +91,8 @@ export class FetchedResponse extends BareResponse {
 
   #held(): Response {
     if (this.#holder) return this.#holder;
-    const body = this.#source;
+    // Any body stands in for one that was read, so long as it is used up too.
+    const body = this.#wasReadWhole ? '' : this.#source;
     const { request } = this.#provenance;
     const isAbortable = request.signal && body !== null && !isStream(body) && body.length > 0;
     const type = this.headers.get('content-type');

@@ -13,6 +13,7 @@ export function guessRoute(path: string): { template: string; vars: Record<strin
   const vars: Record<string, string> = {};
   let count = 0;
   const segments = path.split('/').map((segment) => {
+    if (!/[\dA-Z@]/.test(segment)) return segment;
     const [, stem = '', extension = ''] = /^(.*?)(\.[a-z]{2,4})?$/.exec(segment) ?? [];
     if (!LOOKS_LIKE_ID.some((pattern) => pattern.test(stem))) return segment;
     const name = ++count === 1 ? 'id' : `id${count}`;

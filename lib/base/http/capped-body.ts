@@ -1,4 +1,4 @@
-import { joinBytes } from './bytes';
+import { bytesOf, joinBytes } from './bytes';
 
 /** Reads at most `maxBytes` of a body, and cancels the rest without reading it. */
 export async function readCapped(
@@ -11,7 +11,7 @@ export async function readCapped(
   while (size <= maxBytes) {
     const { done, value } = await reader.read();
     if (done) return { bytes: joinBytes(chunks), truncated: false };
-    chunks.push(value);
+    chunks.push(bytesOf(value));
     size += value.length;
   }
   // Not awaited: the cancel of a cloned body resolves only once its twin is cancelled too.
