@@ -1,4 +1,5 @@
 import { assertResilient, formatSweep, sweep } from 'tapyr-sim';
+import { bearer } from '../../support/simulate';
 import { planted } from './planted/jobs';
 import { clientOf, KEY, namesOf, provider } from './shop';
 
@@ -47,35 +48,23 @@ test('a job may fail where a fault lasts or a write may have landed, and nowhere
   expect(results[0]).toMatchObject({ durationMs: 30_000, requests: 3 });
 });
 
-describe('a fault strikes its request though earlier ones were refused', () => {
-  async function strike(api, steps, only) {
-    let journal;
-    async function run(sim) {
-      const client = clientOf(sim, 'resends a refused key');
-      const answers = [await client.get('/me?n=1'), await client.get('/me?n=2')];
-      journal = sim.journal().map(({ outcome }) => outcome);
-      return answers;
-    }
-    const options = { provider: { ...provider, ...api }, scenario: { steps }, level: 'thorough' };
-    await sweep({ ...options, run, only: [only] });
-    return journal.join(' ');
+test.each([
+  ['drop', 'dropped'],
+  ['quota-exhausted(quota)', 'quota'],
+  ['credential-refused', 'auth_failed'],
+])('%s strikes its request though earlier ones were refused', async (fault, sign) => {
+  let journal;
+  async function run(sim) {
+    const client = clientOf(sim);
+    await sim.fetch(`${sim.baseUrl}/me`, bearer('wrong'));
+    await client.get('/me?n=1');
+    return client.get('/me?n=2').finally(() => (journal = sim.journal()));
   }
-
-  test('by a limit', async () => {
-    const api = { limits: [{ rate: '6/m', burst: 1 }] };
-    expect(await strike(api, [], 'drop at GET /me #2')).toMatch(/^served rate_limited dropped /);
-  });
-
-  test('for their credential', async () => {
-    const steps = [{ refuseCredentials: { nth: 1 } }];
-    const api = { limits: [{ quota: '99/m' }] };
-    expect(await strike(api, steps, 'drop at GET /me #2')).toBe(
-      'auth_failed served dropped served',
-    );
-    expect(await strike(api, steps, 'quota-exhausted(quota) at GET /me #2')).toBe(
-      'auth_failed served rate_limited served',
-    );
-  });
+  const limits = [{ rate: '6/m', burst: 1 }, { quota: '99/m' }];
+  const only = [`${fault} at GET /me #2`];
+  await sweep({ provider: { ...provider, limits }, run, level: 'thorough', only });
+  const signs = journal.slice(0, 4).map(({ limit, outcome }) => limit ?? outcome);
+  expect(signs).toEqual(['auth_failed', 'served', 'rate', sign]);
 });
 
 test("links lead to each run's own server, though runs share their rendered replies", async () => {

@@ -43,6 +43,12 @@ test('a failure groups like runs, and shows the diff, the requests and the line 
   `);
 });
 
+test('a request whose credential was refused is marked as the one struck', async () => {
+  const options = planted('cursors', 'never renews its token');
+  const { text } = await reportsOf({ ...options, only: ['token-expiry at GET /orders #2'] });
+  expect(text).toMatch(/> #3 \S+ GET \/orders .*401 auth_failed/);
+});
+
 describe("the job's own text", () => {
   const TAG = '<script>alert("sku")</script>';
   const options = {

@@ -1,4 +1,5 @@
 import { isStream } from '../../base/http/body';
+import type { PlainRequest } from '../../base/http/http';
 import type { IssuedKeys } from '../../engine/backend';
 import type { Engine } from '../../engine/engine';
 import type { Setup } from '../../engine/policy';
@@ -74,10 +75,13 @@ export async function runTrial<Result>(
   for (const [list, { byOrigin, highest }] of plan.issuedKeys ?? [])
     issuedKeys.set(list, { byOrigin: new Map(byOrigin), highest });
   const stop = new AbortController();
+  const unrouted = new Map<Sighting, PlainRequest>();
 
   const onEnding: Setup['onEnding'] = (ending, exchange, verdict) => {
     const body = ending.reply?.body ?? '';
     sightings.push(sightingOf(ending, exchange, wantsKeys));
+    if (exchange.moment.entry.outcome === 'auth_failed')
+      unrouted.set(sightings.at(-1)!, ending.call.request);
     const reason = guard?.(sightings.at(-1)!, isStream(body) ? 0 : body.length, () =>
       verdict.findings(),
     );
@@ -90,6 +94,10 @@ export async function runTrial<Result>(
     isRepeat,
     isShifted,
   });
+
+  // A refused credential ends a call before it holds its route, and faults count it there all the same.
+  for (const [sighting, request] of unrouted)
+    sighting.route ??= engine.world.routing.route(request)?.target;
 
   const findings = engine.findings();
   const neverEnds =
