@@ -17,6 +17,7 @@ const MEASURES = [
   'heap',
   'day',
   'record',
+  'openapi',
   'command',
 ];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : MEASURES;

@@ -22,7 +22,9 @@ export function parseLargeYaml(text: string, file: string): unknown {
     // Only the reason, since the message quotes the source.
     const { mark, reason } = error;
     const position = mark && { line: mark.line + 1, column: mark.column + 1 };
-    throw new DocumentError([{ file, ...position, message: `invalid YAML: ${reason}` }]);
+    throw new DocumentError([
+      { file, ...position, message: explain(reason, text, mark?.line ?? 0) },
+    ]);
   }
 
   const [value, another] = documents.filter((document) => document !== null);
@@ -34,6 +36,15 @@ export function parseLargeYaml(text: string, file: string): unknown {
     throw new DocumentError([{ file, message }]);
   }
   return value;
+}
+
+function explain(reason: string, text: string, line: number): string {
+  const near = text.split('\n').slice(Math.max(0, line - 1), line + 1);
+  if (near.some((each) => each.startsWith('```')))
+    return 'remove the ``` lines around the document';
+  if (near.some((each) => /(^\s*-?|:)\u00a0/.test(each)))
+    return 'this line or the one above has a no-break space; type a plain one';
+  return `invalid YAML: ${reason}`;
 }
 
 function expandedSize(value: unknown, sizes: Map<object, number>): number {

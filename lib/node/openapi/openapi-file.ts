@@ -71,11 +71,12 @@ function valueOf(path: string, text?: string): unknown {
 }
 
 function parse(text: string, file: string): unknown {
-  if (!/^\s*\{/.test(text)) return parseLargeYaml(text, file);
+  const isJson = /\.json$/i.test(file);
+  if (!isJson && !/^\s*\{/.test(text)) return parseLargeYaml(text, file);
   try {
     return JSON.parse(text);
   } catch {
-    if (!/\.json$/i.test(file)) return parseLargeYaml(text, file);
+    if (!isJson) return parseLargeYaml(text, file);
     const { offset, cause } = findJsonMistake(text);
     const message = `this is not JSON: ${cause}`;
     throw new DocumentError([{ file, ...positionAt(text, offset), message }]);

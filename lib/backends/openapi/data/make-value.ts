@@ -48,7 +48,8 @@ class Maker {
   ) {}
 
   make(shape: Shape, field: Field, depth: number, given?: unknown): unknown {
-    if (++this.made + (shape.bounds.minLength ?? 0) > MOST_VALUES) {
+    const { minLength = 0, minItems = 0, minProperties = 0 } = shape.bounds;
+    if (++this.made + minLength + minItems + minProperties > MOST_VALUES) {
       const message = `the least answer is past the limit of ${formatCount(MOST_VALUES)} values`;
       throw this.shapes.document.flaw(partOf(this.root), message);
     }
@@ -194,7 +195,7 @@ class Maker {
     const entry = this.shapes.of(shape.additional);
     const hasEntry = depth < 2 && isRecord(shape.additional) && !this.isOpen(entry);
     const size = Math.max(shape.bounds.minProperties ?? 0, hasEntry ? 1 : 0);
-    const members = Array.from({ length: Math.min(size, MOST_VALUES + 1) }, (_, index) => {
+    const members = Array.from({ length: size }, (_, index) => {
       const child = { ...field, name: singularOf(field.name), seed: mix(field.seed, index) };
       return [`${child.name || 'key'}_${index + 1}`, this.make(entry, child, depth + 1)] as const;
     });

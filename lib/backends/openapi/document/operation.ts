@@ -4,7 +4,7 @@ import { listOf, type OpenApiDocument, type Part, partOf, textOf } from './docum
 
 export interface Parameter {
   name: string;
-  /** `path`, `query`, `header` or `cookie`; or `body`, for a field at the top of the body. */
+  /** `path`, `query`, `header` or `cookie`. */
   place: string;
   isRequired: boolean;
   schema: unknown;
@@ -45,6 +45,7 @@ export interface OperationEntry {
 }
 
 const JSON_MEDIA = 'application/json';
+const PLACES = ['path', 'query', 'header', 'cookie', 'querystring', 'body', 'formData'];
 const SUCCESS_CODES = [/^200$/, /^2\d\d$/, /^2xx$/i, /^3(?!04)\d\d$/, /^default$/];
 
 export function isJsonType(type: string): boolean {
@@ -55,7 +56,7 @@ export function readOperation(document: OpenApiDocument, entry: OperationEntry):
   const { method, path, pathItem, declaration } = entry;
   const declared = [document.resolve(pathItem), declaration]
     .flatMap((owner) => listOf(owner.parameters))
-    .map((parameter) => readParameter(document.resolve(parameter)));
+    .map((parameter) => readParameter(document, document.resolve(parameter)));
   const distinct = new Map(declared.map((each) => [`${each.place} ${each.name}`, each]));
   const parameters = [...distinct.values()];
 
@@ -70,7 +71,11 @@ export function readOperation(document: OpenApiDocument, entry: OperationEntry):
   };
 }
 
-function readParameter(declaration: Part): Parameter {
+function readParameter(document: OpenApiDocument, declaration: Part): Parameter {
+  // Passed over in silence, it might be the one that a list is paged by.
+  if (!PLACES.includes(String(declaration.in)) && declaration.name !== undefined) {
+    throw document.flaw(declaration, 'must be path, query, header or cookie', 'in');
+  }
   const [media] = Object.values(partOf(declaration.content));
   return {
     name: String(declaration.name),

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type RandExp from 'randexp';
 import type { Draw } from '../../../base/seeds/draws';
 
-const LONGEST_REPEAT = 10_000;
+const MOST_STEPS = 10_000;
 
 const compiled = new LRUCache<string, RegExp | false>({ max: 1000 });
 
@@ -24,12 +24,16 @@ function compile(pattern: string): RegExp | false {
 export function drawMatch(pattern: string, draw: Draw, length: number): string | undefined {
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const Generator = require('randexp') as typeof RandExp;
-  let draws = 0;
+  let steps = 0;
   try {
     const generator = new Generator(pattern.replace(/\\p\{(\w+)\}/g, asciiFor));
     generator.max = length;
+    const step = generator._gen.bind(generator);
+    generator._gen = (token, groups) => {
+      if (++steps > MOST_STEPS) throw new RangeError('the match is too long');
+      return step(token, groups);
+    };
     generator.randInt = (least, most) => {
-      if (++draws > LONGEST_REPEAT) throw new RangeError('the match is too long');
       // The draw for a repeat is known by its span. Longer ones make ids that differ.
       const from = most - least === length ? least + Math.floor(length / 2) : least;
       return from + Math.floor(draw() * (most - from + 1));

@@ -1,3 +1,4 @@
+import { BOUNDS } from '../../../base/bounds';
 import { isRecord } from '../../../base/json/json';
 import { listOf, type OpenApiDocument, type Part, partOf, textOf } from '../document/document';
 
@@ -59,6 +60,12 @@ export class Shapes {
     const part = isRecord(schema) && !this.unfinished.has(schema) ? schema : ANYTHING;
     let shape = this.known.get(part);
     if (shape) return shape;
+    if (this.unfinished.size > BOUNDS.jsonDepth) {
+      throw this.document.flaw(
+        part,
+        `schemas include each other past the limit of ${BOUNDS.jsonDepth} levels`,
+      );
+    }
     this.unfinished.add(part);
     try {
       shape = this.fold(part);
@@ -117,7 +124,9 @@ export function typeOf(shape: Shape): string | undefined {
 }
 
 function ownShapeOf(part: Part): Shape {
-  const declared = [part.type].flat().map((type) => (type === 'file' ? 'string' : String(type)));
+  const declared = [part.type]
+    .flat()
+    .map((type) => (type === 'file' ? 'string' : String(type).toLowerCase()));
   const types = declared.filter((type) => TYPES.includes(type));
   const isTyped = types.length > 0 || declared.includes('null');
   const values = 'const' in part ? [part.const] : listOf(part.enum);
