@@ -64,6 +64,14 @@ test.each([
   expect((await read(sim, '/orders')).data).toHaveLength(50);
 });
 
+test('a parameter in no known place is a flaw, and is not passed over', async () => {
+  const parameters = [{ name: 'page', in: 'Query' }];
+  const sim = open({
+    'api.yaml': yaml(documentOf({ '/me': { get: answers(text, { parameters }) } })),
+  });
+  expect((await read(sim, '/me')).message).toContain('parameters[0].in: must be path, query');
+});
+
 const ALIASES = Array.from(
   { length: 30 },
   (_, level) => `a${level + 1}: &a${level + 1} [*a${level}, *a${level}]`,
@@ -73,6 +81,7 @@ test.each([
   ['api.json', '{ "openapi": "3.0.0",\n  "paths": {,} }', /api.json:2:13: this is not JSON/],
   ['api.yaml', 'openapi: 3.0.0\npaths:\n\t/a: {}\n', /api.yaml:3:1: invalid YAML: tab/],
   ['api.yaml', 'swagger: "1.2"\npaths: {}\n', /api.yaml:1:\d+: swagger: this version is not known/],
+  ['api.yaml', '```yaml\nopenapi: 3.0.0\npaths: {}\n```\n', /remove the ``` lines/],
   ['api.yaml', 'openapi: 3.1.0\nwebhooks: {}\n', /nothing to serve/],
   [
     'api.yaml',

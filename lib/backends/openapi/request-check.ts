@@ -1,6 +1,7 @@
 import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
 import { parseCookies, type PlainRequest } from '../../base/http/http';
 import { isRecord, mapValues } from '../../base/json/json';
+import { partOf } from './document/document';
 import { isJsonType, type Operation, type Parameter } from './document/operation';
 import { regExpOf } from './schema/pattern';
 import { type Shape, type Shapes, typeOf } from './schema/shape';
@@ -120,8 +121,13 @@ export class RequestChecker {
   ): Complaint | undefined {
     const validate = known.get(schema) ?? ajv.compile(this.toJsonSchema(schema));
     known.set(schema, validate);
-    // Inside an object, so that ajv has a place to put what it has coerced.
-    return validate({ value }) ? undefined : complaintOf(validate.errors!.at(-1)!, name);
+    try {
+      // Inside an object, so that ajv has a place to put what it has coerced.
+      return validate({ value }) ? undefined : complaintOf(validate.errors!.at(-1)!, name);
+    } catch {
+      const message = 'this schema leads back to itself for ever, so no request can be checked';
+      throw this.shapes.document.flaw(partOf(schema), message);
+    }
   }
 
   /** Plain JSON Schema, with a definition for each shape so that cycles end. */
