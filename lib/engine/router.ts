@@ -5,6 +5,14 @@ export interface Match<Target> {
   vars: Readonly<Record<string, string>>;
 }
 
+interface End<Target> {
+  target: Target;
+  names: string[];
+  /** A digit for each segment, lower the more literal it is. */
+  rank: string;
+  order: number;
+}
+
 /** The routes that share their first segments. */
 class Branch<Target> {
   readonly literals = new Map<string, Branch<Target>>();
@@ -12,7 +20,7 @@ class Branch<Target> {
   readonly partials = new Map<string, { pattern: RegExp; branch: Branch<Target> }>();
   variable: Branch<Target> | undefined;
   /** The routes that end here, by method. */
-  readonly ends = new Map<string, { target: Target; names: string[] }>();
+  readonly ends = new Map<string, End<Target>>();
 }
 
 const VARIABLE = /\{([^{}]+)\}/;
@@ -26,10 +34,13 @@ export class Router<Target> {
   private readonly root = new Branch<Target>();
 
   constructor(routes: Iterable<{ method: string; path: string; target: Target }>) {
+    let order = 0;
     for (const { method, path, target } of routes) {
-      const { ends } = path.split('/').reduce(branchFor<Target>, this.root);
+      const segments = path.split('/');
+      const { ends } = segments.reduce(branchFor<Target>, this.root);
       const names = path.split(VARIABLE).filter((_, index) => index % 2);
-      if (!ends.has(method)) ends.set(method, { target, names });
+      const rank = segments.map(rankOf).join('');
+      if (!ends.has(method)) ends.set(method, { target, names, rank, order: order++ });
     }
   }
 
@@ -49,6 +60,15 @@ export class Router<Target> {
     });
     return { target: end.target, vars };
   }
+}
+
+function rankOf(segment: string): number {
+  if (!segment.includes('{')) return 0;
+  return segment.replace(VARIABLE, '') === '' ? 2 : 1;
+}
+
+function beats(one: End<unknown>, other: End<unknown>): boolean {
+  return one.rank === other.rank ? one.order < other.order : one.rank < other.rank;
 }
 
 function branchFor<Target>(parent: Branch<Target>, segment: string): Branch<Target> {
@@ -76,7 +96,7 @@ function search<Target>(
   start: number,
   method: string,
   values: string[],
-): { target: Target; names: string[] } | undefined {
+): End<Target> | undefined {
   if (start > path.length) return branch.ends.get(method);
   const slash = path.indexOf('/', start);
   const segment = path.slice(start, slash === -1 ? undefined : slash);
@@ -90,11 +110,13 @@ function search<Target>(
   for (const partial of branch.partials.values()) {
     const found = partial.pattern.exec(segment);
     if (!found) continue;
-    values.push(...found.slice(1));
-    end = search(partial.branch, path, next, method, values);
-    if (end) return end;
-    values.length = known;
+    const own = [...values.slice(0, known), ...found.slice(1)];
+    const rival = search(partial.branch, path, next, method, own);
+    if (!rival || (end && beats(end, rival))) continue;
+    end = rival;
+    values.splice(0, values.length, ...own);
   }
+  if (end) return end;
 
   if (!branch.variable || segment === '') return undefined;
   values.push(segment);
@@ -104,7 +126,7 @@ function search<Target>(
 }
 
 /** Decodes all but `/` and `%`, so that a slash stays in its segment. Undefined if malformed. */
-function normalize(path: string): string | undefined {
+export function normalize(path: string): string | undefined {
   try {
     return decodeURIComponent(
       path.replace(/%(2f|25)/gi, (escape) => `%25${escape.slice(1).toUpperCase()}`),

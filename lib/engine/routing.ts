@@ -3,7 +3,7 @@ import type { AuthEndpoint } from './auth/scheme';
 import type { Backend, ServedRoute } from './backend';
 import type { Endpoint } from './budget/selection';
 import type { Address } from './policy';
-import { type Match, Router } from './router';
+import { type Match, normalize, Router } from './router';
 
 /** A token, login or logout endpoint. */
 export interface AuthRoute extends Endpoint {
@@ -75,11 +75,10 @@ export class Routing {
     const auth = this.authRouter?.match(method, path);
     if (auth) return at(path, auth);
 
-    const isInside = path.startsWith(prefix) && (path[prefix.length] ?? '/') === '/';
-    const inner = path.slice(prefix.length) || '/';
+    const inner = pathUnder(prefix, path);
     for (const backend of this.backends) {
       const routed =
-        (isInside ? at(inner, backend.match(inner, request)) : undefined) ??
+        (inner === undefined ? undefined : at(inner, backend.match(inner, request))) ??
         (answersAtRoot || backend.takesAnyPath
           ? at(path, backend.match(path, request))
           : undefined);
@@ -87,6 +86,16 @@ export class Routing {
     }
     return undefined;
   }
+}
+
+/** What follows the prefix, however the client has percent-encoded that. */
+function pathUnder(prefix: string, path: string): string | undefined {
+  if (path.startsWith(prefix) && (path[prefix.length] ?? '/') === '/')
+    return path.slice(prefix.length) || '/';
+  const head = path.split('/', prefix.split('/').length).join('/');
+  return normalize(head) === (normalize(prefix) ?? prefix)
+    ? path.slice(head.length) || '/'
+    : undefined;
 }
 
 function at(path: string, match: Match<AnyRoute> | undefined): Routed | undefined {

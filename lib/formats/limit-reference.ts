@@ -20,7 +20,9 @@ export interface LimitReference {
 
 /** Cuts a header value into text and readings: `limit:<name>.<field>` alone, or in braces within text. */
 export function parseLimitHeader(value: string): (string | LimitReference)[] {
-  const pieces = value.startsWith('limit:') ? ['', value] : value.split(/\{(limit:[^}]*)\}/);
+  const pieces = value.startsWith('limit:')
+    ? ['', value]
+    : value.split(/\{(limit:[^.}]+\.[A-Za-z][^}]*)\}/);
   return pieces.flatMap<string | LimitReference>((piece, index) => {
     if (index % 2 === 0) return piece === '' ? [] : [piece];
     const [, limit = '', field = ''] = /^limit:([^.]*)\.?(.*)$/.exec(piece)!;

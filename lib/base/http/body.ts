@@ -6,7 +6,7 @@ export type ByteStream = ReadableStream<Uint8Array>;
 export type ReplyBody = string | Uint8Array | ByteStream;
 
 export function isStream(body: unknown): body is ByteStream {
-  return typeof body === 'object' && body !== null && 'getReader' in body;
+  return typeof body === 'object' && typeof (body as ByteStream | null)?.getReader === 'function';
 }
 
 /** A stream that runs `produce` as it is read. The signal aborts when the reader gives up. */

@@ -1,6 +1,6 @@
-/** Cuts a dotted path. `\.` is a dot inside a name, as is any dot of an annotation like `@odata.count`. */
+/** Cuts a dotted path. `\.` is a dot inside a name, as is that of an annotation like `@odata.count`. */
 export function splitPath(path: string): string[] {
-  const names = path.match(/@.*|(?:\\\.|[^.])+/g) ?? [];
+  const names = path === '' ? [] : path.split(/(?<!\\|@odata)\./);
   return names.map((name) => name.replaceAll('\\.', '.'));
 }
 
