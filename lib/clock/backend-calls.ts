@@ -1,15 +1,23 @@
 import { isPending } from '../base/time/eventually';
 import { realElapsedMs } from '../base/time/real-time';
+import type { Restore } from './replace';
 import type { TimerQueue } from './timer-queue';
 
 /** A backend that shows no sign of life for this long is taken to hang on purpose. */
 const LONGEST_CALL_MS = 10_000;
 
-/** Tells which call the running code belongs to. Node's AsyncLocalStorage is one. */
+/** Tells which call the running code belongs to. */
 export interface CallContext {
   run<Result>(call: object, start: () => Result): Result;
   getStore(): object | undefined;
   disable(): void;
+  /** Runs each request to a server in this process as the call that `begin` gives, if it gives one. */
+  watchServers(watcher: ServerWatcher): Restore;
+}
+
+export interface ServerWatcher {
+  begin: (port: number | undefined) => object | undefined;
+  end: (call: object) => void;
 }
 
 /**
@@ -18,12 +26,17 @@ export interface CallContext {
  */
 export class BackendCalls {
   private readonly pending = new Set<object>();
+  /** The ports of the servers that are waited for, one for each wait. */
+  private readonly awaited: number[] = [];
+  /** The requests that those are answering, where they are in this process. */
+  private readonly served = new Set<object>();
+  private stopWatching: Restore | undefined;
   private latestAtMs = 0;
 
   constructor(private readonly context: CallContext | undefined) {}
 
   get current(): object | undefined {
-    return this.pending.size > 0 ? this.context?.getStore() : undefined;
+    return this.pending.size + this.served.size > 0 ? this.context?.getStore() : undefined;
   }
 
   make<Result>(start: () => Result, onEnd: () => void): Result {
@@ -44,7 +57,26 @@ export class BackendCalls {
     }
   }
 
+  async awaitServer(port: number, work: Promise<unknown>): Promise<void> {
+    this.stopWatching ??= this.context?.watchServers({
+      begin: (at) => {
+        if (!this.awaited.includes(at!)) return undefined;
+        const call = {};
+        this.served.add(call);
+        return call;
+      },
+      end: (call) => this.served.delete(call),
+    });
+    this.awaited.push(port);
+    try {
+      await work;
+    } finally {
+      this.awaited.splice(this.awaited.indexOf(port), 1);
+    }
+  }
+
   areBusy(queue: TimerQueue): boolean {
+    if (this.awaited.length > 0 && !queue.hasTimerOf(this.served)) return true;
     if (this.pending.size === 0) return false;
     if (!queue.hasTimerOf(this.pending)) return realElapsedMs() - this.latestAtMs < LONGEST_CALL_MS;
     this.latestAtMs = realElapsedMs();
@@ -55,5 +87,8 @@ export class BackendCalls {
   stop(): void {
     this.context?.disable();
     this.pending.clear();
+    this.served.clear();
+    this.stopWatching?.();
+    this.stopWatching = undefined;
   }
 }

@@ -116,6 +116,13 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
       : timeline.backendCalls.make(start, () => timeline.wake());
   }
 
+  waitForServer(port: number, work: Promise<unknown>): Promise<unknown> {
+    const { timeline } = this;
+    return this.runs.size === 0
+      ? timeline.hold(work)
+      : timeline.backendCalls.awaitServer(port, work).finally(() => timeline.wake());
+  }
+
   run = async <T>(job: () => T | Promise<T>, options: RunOptions = {}): Promise<T> => {
     if (typeof job !== 'function') {
       throw new TapyrSimError('clock.run takes a function, as in clock.run(() => client.sync())');

@@ -18,34 +18,37 @@ export function urlUpstream(
     origin: base.origin,
     basePath: withoutTrailingSlash(base.pathname) || undefined,
     connect: (clock) => async (url, init) => {
-      const response = await holding(clock, fetch(url, { ...init, redirect: 'manual' })).catch(
-        (error: Error) => {
-          throw new Error(
-            `cannot reach ${base.origin}: ${codeOf(error.cause) ?? messageOf(error.cause ?? error)}`,
-          );
-        },
-      );
+      const response = await holding(
+        clock,
+        base,
+        fetch(url, { ...init, redirect: 'manual' }),
+      ).catch((error: Error) => {
+        throw new Error(
+          `cannot reach ${base.origin}: ${codeOf(error.cause) ?? messageOf(error.cause ?? error)}`,
+        );
+      });
       const { status, body } = response;
       const headers = new Headers([...response.headers]);
       // fetch has already decoded the body.
       if (headers.has('content-encoding'))
         for (const name of ['content-encoding', 'content-length']) headers.delete(name);
       return new Response(
-        body && !forbidsBody(status) ? heldStream(clock, body as ByteStream) : null,
+        body && !forbidsBody(status) ? heldStream(clock, base, body as ByteStream) : null,
         { status, headers },
       );
     },
   };
 }
 
-function heldStream(clock: Clock, body: ByteStream): ByteStream {
+function heldStream(clock: Clock, base: URL, body: ByteStream): ByteStream {
   return streamOf(async function* (signal) {
     const chunks = chunksOf(body, signal);
-    for (let next; !(next = await holding(clock, chunks.next())).done;) yield next.value;
+    for (let next; !(next = await holding(clock, base, chunks.next())).done;) yield next.value;
   });
 }
 
-function holding<Result>(clock: Clock, work: Promise<Result>): Promise<Result> {
-  if (isSteerable(clock)) void clock.hold(withinRealTime(work, LONGEST_SILENCE_MS));
+function holding<Result>(clock: Clock, base: URL, work: Promise<Result>): Promise<Result> {
+  const port = Number(base.port || (base.protocol === 'https:' ? 443 : 80));
+  if (isSteerable(clock)) void clock.waitForServer(port, withinRealTime(work, LONGEST_SILENCE_MS));
   return work;
 }

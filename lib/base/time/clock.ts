@@ -67,6 +67,8 @@ export interface SteerableClock extends Clock {
   hold<T>(work: Promise<T>): Promise<T>;
   /** Like `hold`, but the timers that the work sets for itself do fire. */
   waitFor<Result>(start: () => Result): Result;
+  /** The same for work that the server at this port does, which may be in this process. */
+  waitForServer(port: number, work: Promise<unknown>): Promise<unknown>;
   /** Names a wait that has no timer, for the error of a stuck run. Returns the way to withdraw it. */
   noteWait(description: string): () => void;
   /** Ends the runs in progress, even if their jobs catch every error. */

@@ -1,4 +1,4 @@
-import { AsyncLocalStorage, AsyncResource } from 'node:async_hooks';
+import { AsyncResource } from 'node:async_hooks';
 import { syncBuiltinESMExports } from 'node:module';
 import { Socket } from 'node:net';
 import timers from 'node:timers';
@@ -9,6 +9,7 @@ import type { TimerHost } from '../../clock/fake-timeout';
 import type { ClockPlatform } from '../../clock/platform';
 import { replace, type Restore, restoreAll, standingFor } from '../../clock/replace';
 import { BackgroundWork } from './background-work';
+import { NodeCallContext } from './call-context';
 import { socketTimeouts } from './socket-timeouts';
 import { installTimerPromises } from './timer-promises';
 import { borrowUndiciTicks } from './undici-tick';
@@ -21,7 +22,7 @@ const NODE_PLATFORM: ClockPlatform = {
   },
   install: installNodeTimers,
   realWork: () => new BackgroundWork(),
-  callContext: () => new AsyncLocalStorage<object>(),
+  callContext: () => new NodeCallContext(),
 };
 
 function installNodeTimers(host: TimerHost): Restore {
