@@ -156,3 +156,32 @@ describe('as a YAML file', () => {
     expect(() => createSimulator({ provider: saved(text) })).toThrow(message);
   });
 });
+
+test('itemsField puts the lists of routes and resources in an envelope', async () => {
+  const items = [{ id: 1 }, { id: 2 }];
+  const { json } = openShort({
+    pagination: 'offset',
+    itemsField: 'data',
+    paging: { envelope: { total: 'total' } },
+    routes: {
+      '/plain': items,
+      '/made': async () => items,
+      '/own': { data: items },
+      '/me': () => ({ id: 7 }),
+    },
+    resources: { '/kept': { items } },
+  });
+  for (const path of ['/plain', '/made', '/own', '/kept'])
+    expect(await json(`${path}?limit=1`)).toEqual({ data: [{ id: 1 }], total: 2 });
+  expect(await json('/me')).toEqual({ id: 7 });
+});
+
+test.each([
+  ['a Blob', new Blob(['7']), '7'],
+  ['an ArrayBuffer', new Uint8Array([55]).buffer, '7'],
+  ['a promise', Promise.resolve(7), '7'],
+  ['a stream', new ReadableStream(), 'give a function that makes one'],
+])('%s as the value of a route is not sent as {}', async (_, value, text) => {
+  const { get } = openShort({ routes: { '/a': value } });
+  expect(await (await get('/a')).text()).toContain(text);
+});

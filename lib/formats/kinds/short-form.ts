@@ -22,6 +22,8 @@ export interface ShortForm {
   /** How resources, and GET routes that give a list, are paged. The size is `?limit=`. */
   pagination?: PaginationType | Pagination;
   paging?: Paging;
+  /** Puts each such list inside an object, at this dotted path. */
+  itemsField?: string;
   /** A body or a function for each route, by a name such as `GET /orders/{id}`. */
   routes?: Record<string, ShortResponse> | Route[];
   /** By the path of the list. */

@@ -109,7 +109,7 @@ function specsOf(
   place: Place,
   origins: Origins,
 ): { provider: ProviderSpec; simulation: SimulationSpec } {
-  const { baseUrl, paging, idempotency, errors, headers, etag, inventory } = form;
+  const { baseUrl, paging, itemsField, idempotency, errors, headers, etag, inventory } = form;
   const url = baseUrl === undefined ? undefined : parseHttpUrl(baseUrl);
   if (baseUrl !== undefined && !url)
     place.at('baseUrl').report('must be a whole URL, such as https://api.example.test/v1');
@@ -125,8 +125,13 @@ function specsOf(
       basePath: url?.pathname,
       auth: auth.simulated,
       limits: limits.appearances,
-      routes: expandRoutes(form.routes ?? [], pagination, place.at('routes'), origins),
-      resources: expandResources(form.resources ?? [], origins),
+      routes: expandRoutes(
+        form.routes ?? [],
+        { pagination, itemsField },
+        place.at('routes'),
+        origins,
+      ),
+      resources: expandResources(form.resources ?? [], itemsField, origins),
       openapi: expandOpenApi(form, form.pagination === 'none' ? { type: 'none' } : pagination),
       ...{ paging, idempotency, errors, headers, etag, inventory },
     },
@@ -139,9 +144,10 @@ export function paginationFor(pagination: ShortForm['pagination']): Pagination |
 
 function expandResources(
   resources: NonNullable<ShortForm['resources']>,
+  itemsField: string | undefined,
   origins: Origins,
 ): ResourceSpec[] {
-  if (Array.isArray(resources)) return resources;
+  if (Array.isArray(resources)) return resources.map((resource) => ({ itemsField, ...resource }));
   return Object.entries(resources).map(([path, options], index) => {
     origins.push(
       [
@@ -154,6 +160,7 @@ function expandResources(
       ],
     );
     return {
+      itemsField,
       ...options,
       path,
       pagination: paginationFor(options.pagination) ?? options.pagination,

@@ -1,29 +1,41 @@
+import { isStream } from '../../base/http/body';
+import { isBuiltIn } from '../../base/json/built-ins';
+import { splitPath, valueAt } from '../../base/json/field-path';
 import { isRecord, mapValues } from '../../base/json/json';
+import { isPending, whenReady } from '../../base/time/eventually';
 import type { Method } from '../kinds/common';
 import type { Pagination } from '../kinds/paging';
 import type { ResponseFunction } from '../kinds/response-function';
 import type { ShortForm } from '../kinds/short-form';
-import type { Route } from '../kinds/simulation';
+import type { Route, RouteResponse } from '../kinds/simulation';
 import type { Place } from '../place';
 import type { Origins } from './expand';
 
 const ROUTE_NAME = /^\s*(?:([A-Za-z]+)\s+)?(\/\S*)\s*$/;
 
-/** Bytes and a Response would not survive being copied as a document, so a function gives them. */
+/** Bytes, a promise and a Response would not survive being copied as a document, so a function gives them. */
 export function withAnswersAsFunctions(form: unknown): unknown {
   if (!isRecord(form) || !isRecord(form.routes)) return form;
   const routes = mapValues(form.routes, (answer) => {
-    if (ArrayBuffer.isView(answer)) return () => answer;
-    return isRecord(answer) && typeof answer.clone === 'function'
-      ? () => (answer as unknown as Response).clone()
-      : answer;
+    if (!isRecord(answer)) return answer;
+    if (typeof answer.clone === 'function') return () => (answer as unknown as Response).clone();
+    if (isStream(answer) || Symbol.asyncIterator in answer) return refuseStream;
+    const isBytes =
+      typeof answer.arrayBuffer === 'function' ||
+      ArrayBuffer.isView(answer) ||
+      isBuiltIn(answer, 'ArrayBuffer');
+    return isBytes || isPending(answer) ? () => answer : answer;
   });
   return { ...form, routes };
 }
 
+function refuseStream(): never {
+  throw new Error('a stream can be read only once, so give a function that makes one');
+}
+
 export function expandRoutes(
   routes: NonNullable<ShortForm['routes']>,
-  pagination: Pagination | undefined,
+  { pagination, itemsField }: { pagination?: Pagination; itemsField?: string },
   place: Place,
   origins: Origins,
 ): Route[] {
@@ -43,14 +55,31 @@ export function expandRoutes(
 
     const method = verb.toUpperCase() as Method;
     const isFunction = typeof answer === 'function';
+    const hasList =
+      Array.isArray(answer) || Array.isArray(valueAt(answer, splitPath(itemsField ?? '')));
+    const mayBeList = method === 'GET' && (isFunction || hasList);
     const route: Route = {
       method,
       path,
-      response: isFunction ? { compute: answer as ResponseFunction } : { body: answer },
+      response: responseOf(answer, mayBeList ? itemsField : undefined),
     };
-    const mayBeList = method === 'GET' && (isFunction || Array.isArray(answer));
     return pagination && mayBeList
       ? { ...route, pagination: pagination.type, paging: { listsOnly: true } }
       : route;
   });
+}
+
+/** A bare list is put at `itemsField`, if there is one. */
+function responseOf(answer: unknown, itemsField: string | undefined): RouteResponse {
+  const compute = typeof answer === 'function' ? (answer as ResponseFunction) : undefined;
+  if (itemsField === undefined) return compute ? { compute } : { body: answer };
+
+  const path = splitPath(itemsField);
+  const enclose = (value: unknown): unknown =>
+    Array.isArray(value)
+      ? path.reduceRight<unknown>((inner, name) => ({ [name]: inner }), value)
+      : value;
+  return compute
+    ? { compute: (context) => whenReady(compute(context), enclose), itemsField }
+    : { body: enclose(answer), itemsField };
 }
