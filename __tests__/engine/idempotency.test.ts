@@ -46,3 +46,14 @@ test('each caller has keys of its own', async () => {
   for (const key of ['one', 'two']) await post('k', {}, { authorization: `Bearer ${key}` });
   expect(count()).toBe(2);
 });
+
+test('an upload is the same whatever its boundary, and another if one byte differs', async () => {
+  const { get } = openShort({ idempotency: true, routes: { 'POST /files': { id: 1 } } });
+  async function upload(byte) {
+    const body = new FormData();
+    body.set('file', new Blob([new Uint8Array([byte])]));
+    return (await get('/files', { method: 'POST', body, headers: { 'idempotency-key': 'k' } }))
+      .status;
+  }
+  expect([await upload(200), await upload(200), await upload(201)]).toEqual([200, 200, 400]);
+});

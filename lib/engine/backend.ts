@@ -78,7 +78,7 @@ export interface Visit {
 }
 
 /** A request ends in one of these ways. The engine copies what it changes, so one may be reused. */
-export type Served = Answered | Declined | Crashed | { kind: 'dropped' };
+export type Served = Answered | Declined | Crashed | { kind: 'dropped'; cause?: string };
 
 export interface Answered {
   kind: 'answered';

@@ -1,5 +1,6 @@
 import { BOUNDS, formatMebibytes } from '../base/bounds';
 import { TapyrSimError } from '../base/errors';
+import { discard } from '../base/http/body';
 import { jsonReply } from '../base/http/http';
 import type { Incoming, Reply } from '../base/http/reply';
 import { abortableWait, isSteerable, type SteerableClock } from '../base/time/clock';
@@ -182,6 +183,7 @@ async function deliverLate(world: World, ending: Ending, delayMs: number): Promi
   try {
     await world.setup.clock.sleep(delayMs, call.signal);
   } catch {
+    if (reply) discard(reply.body);
     return ownDelivery(undefined);
   }
   if (notes.write) notes.write.wasAnswered = true;

@@ -1,3 +1,6 @@
+import { isStream } from '../base/http/body';
+import { eventFormatOf } from '../base/http/events';
+import { readAhead } from '../base/http/read-ahead';
 import { type Eventually, isPending, whenReady } from '../base/time/eventually';
 import { holdSlots } from './budget/budget';
 import type { KeyUse } from './idempotency';
@@ -41,15 +44,34 @@ export function handle(world: World, call: Arrived): Eventually<Ending> {
       : answerLater(world, admitted, keyUse, latencyMs);
   if (!isPending(ending)) {
     keyUse?.finish();
-    return ending;
+    return holdSlotsForEvents(world, admitted, ending);
   }
 
   // A request that is answered at once never overlaps another.
   const freeSlots = holdSlots(admitted.claims, entry.time + latencyMs);
-  return ending.finally(() => {
+  const finish = (): void => {
     freeSlots();
     keyUse?.finish();
-  });
+  };
+  return ending.then(
+    (ended) => {
+      finish();
+      return holdSlotsForEvents(world, admitted, ended);
+    },
+    (error: unknown) => {
+      finish();
+      throw error;
+    },
+  );
+}
+
+/** A server is at work until it has sent its last event, which need not wait for the client to read. */
+function holdSlotsForEvents(world: World, { claims, signal }: Metered, ending: Ending): Ending {
+  const { reply } = ending;
+  if (!reply || !isStream(reply.body) || !claims.some(({ counter }) => counter.hold)) return ending;
+  if (eventFormatOf(reply))
+    reply.body = readAhead(reply.body, signal, holdSlots(claims, world.now));
+  return ending;
 }
 
 async function answerLater(

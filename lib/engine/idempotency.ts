@@ -28,13 +28,15 @@ interface Use {
 /** These say that the request was not begun, so that its key must work later. */
 const NOT_BEGUN = [429, 503];
 const ROUGH_ENTRY_SIZE = 200;
+const ROUGH_STREAM_SIZE = 16_384;
 
 /** The first answer to each key, for any backend. Past its bounds, it forgets the oldest. */
 export class IdempotencyKeys {
   private readonly uses = new LRUCache<string, Use>({
     maxSize: BOUNDS.storedChars,
     sizeCalculation: ({ answer }) =>
-      ROUGH_ENTRY_SIZE + (isStream(answer?.reply.body) ? 0 : (answer?.reply.body.length ?? 0)),
+      ROUGH_ENTRY_SIZE +
+      (isStream(answer?.reply.body) ? ROUGH_STREAM_SIZE : (answer?.reply.body.length ?? 0)),
   });
 
   constructor(private readonly policy: IdempotencyPolicy) {}

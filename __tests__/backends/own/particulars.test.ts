@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import { buildSchema, graphql } from 'graphql';
-import { delay, http, HttpResponse, passthrough } from 'msw';
+import { delay, graphql as mswGraphql, http, HttpResponse, passthrough } from 'msw';
 import { createFakeClock, createSimulator, sweep } from 'tapyr-sim';
 
 function open(backend, options = {}) {
@@ -193,4 +193,68 @@ describe('GraphQL', () => {
       ['write-drop at POST /graphql#Order #1', 12, 'duplicate-write'],
     ]);
   });
+});
+
+test('a server in this process may sleep on the fake clock, and its real work is waited for', async () => {
+  const realTimeout = setTimeout;
+  const server = await listening((request, response) =>
+    request.resume().on('end', () => {
+      if (request.url === '/real') return realTimeout(() => response.end('real'), 30);
+      setTimeout(() => (response.write('a'), setTimeout(() => response.end('b'), 1000)), 2000);
+    }),
+  );
+  const { clock, get } = open(server.url);
+  const start = clock.now();
+  const post = async (path) =>
+    (await get(path, { method: 'POST', body: 'x', signal: AbortSignal.timeout(5000) })).text();
+  try {
+    const texts = await clock.run(async () => [
+      await post('/a'),
+      await post('/real'),
+      await post('/a'),
+    ]);
+    expect([texts, clock.now() - start]).toEqual([['ab', 'real', 'ab'], 6000]);
+  } finally {
+    await server.close();
+  }
+});
+
+test('a function may pass on what it has fetched from a server that compresses', async () => {
+  const server = await listening((_, response) =>
+    response.setHeader('content-encoding', 'gzip').end(gzipSync('packed')),
+  );
+  try {
+    expect(await (await open(() => fetch(server.url)).get('/a')).text()).toBe('packed');
+  } finally {
+    await server.close();
+  }
+});
+
+test("MSW's graphql.link gives the simulator its address", async () => {
+  const shop = mswGraphql.link('https://shop.test/graphql');
+  const { get } = open([shop.query('Me', () => HttpResponse.json({ data: { me: 7 } }))]);
+  const response = await get('/graphql', {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ query: 'query Me { me }' }),
+  });
+  expect(await response.json()).toEqual({ data: { me: 7 } });
+});
+
+test('an MSW resolver that is a generator starts afresh after a reset', async () => {
+  function* polling() {
+    yield HttpResponse.json('pending');
+    return HttpResponse.json('done');
+  }
+  const { sim, get } = open([http.get('/job', polling)]);
+  const poll = async () => (await get('/job')).json();
+  expect([await poll(), await poll()]).toEqual(['pending', 'done']);
+  sim.reset();
+  expect(await poll()).toBe('pending');
+});
+
+test('a label selector is not taken for GraphQL', async () => {
+  const { sim, get } = open(() => Response.json({}));
+  await get(`/logs?${new URLSearchParams({ query: '{job="api"}' })}`);
+  expect(sim.status().stats.routes).toEqual({ 'GET /logs': 1 });
 });

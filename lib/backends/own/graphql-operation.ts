@@ -9,6 +9,8 @@ export interface Operation {
 
 const STRINGS_AND_COMMENTS = /"""[^]*?"""|"(?:[^"\\\n]|\\.)*"|#.*/g;
 const START = /^\s*(?:\{\s*[A-Za-z_.]|(?:query|mutation|subscription|fragment)\b[^{]*\{)/;
+/** As in `{job="api"}`, which is PromQL and LogQL. */
+const LABEL_SELECTOR = /^\s*\{\s*[\w.]+\s*[=!<>]/;
 
 /** The operation that a request asks for, if it is GraphQL. The executor is the one to judge the rest. */
 export function operationOf({ method, query, body }: PlainRequest): Operation | undefined {
@@ -16,7 +18,7 @@ export function operationOf({ method, query, body }: PlainRequest): Operation | 
   const fields = method === 'GET' ? firstValues(query) : tryParseJson(body);
   if (!isRecord(fields) || typeof fields.query !== 'string') return undefined;
   const document = fields.query.replace(STRINGS_AND_COMMENTS, ' ');
-  if (!START.test(document)) return undefined;
+  if (!START.test(document) || LABEL_SELECTOR.test(document)) return undefined;
 
   const operations = definitionsIn(document).flatMap(({ head, firstField }) => {
     const [, keyword, name] = /^\s*(\w+)?\s*(\w+)?/.exec(head)!;

@@ -7,11 +7,23 @@ interface HandlerInfo {
   path?: unknown;
 }
 
+/** What MSW's types hide, and not every version has. */
+interface Internals {
+  /** The URL given to `graphql.link`. */
+  endpoint?: unknown;
+  /** Starts a resolver that is a generator afresh. */
+  reset?: () => void;
+}
+
 const ANY_METHOD = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
 
 /** The origin of the first handler that names one. */
-function originOf(infos: HandlerInfo[]): string | undefined {
-  const paths = infos.flatMap(({ path }) => (typeof path === 'string' ? [path] : []));
+function originOf(handlers: readonly Msw.RequestHandler[]): string | undefined {
+  const paths = handlers
+    .map(
+      (handler) => (handler.info as HandlerInfo).path ?? (handler as unknown as Internals).endpoint,
+    )
+    .filter((path) => typeof path === 'string');
   const origins = paths.flatMap(
     (path) => /^https?:\/\/[\w.-]+(:\d+)?(?=\/|$)/.exec(path)?.[0] ?? [],
   );
@@ -35,11 +47,14 @@ export function mswUpstream(
 ): Upstream {
   const infos = handlers.map(({ info }) => info as HandlerInfo);
   return {
-    origin: originOf(infos),
+    origin: originOf(handlers),
     patterns: infos.flatMap(patternsOf),
     connect(clock) {
       // As MSW's own restoreHandlers does, so that a handler for one use has one in each run.
-      for (const handler of handlers) handler.isUsed = false;
+      for (const handler of handlers) {
+        handler.isUsed = false;
+        (handler as unknown as Internals).reset?.();
+      }
       return async (url, init) => {
         const context = { baseUrl: new URL(url).origin };
         const response = await waitForBackend(clock, () =>

@@ -107,6 +107,12 @@ export class KeptList implements StoredList {
     const given = getRawJson(fields, keyField) ?? 'null';
     const rawKey = given === 'null' ? proposed : given;
     const key = rawText(rawKey);
+    if (key === '' || /^[[{]/.test(rawKey)) {
+      throw new WriteRefused(
+        'badRequest',
+        `"${keyField.join('.')}" must be a number, or text that is not empty.`,
+      );
+    }
     if (rawKey !== proposed && this.collection.get(key) !== undefined) {
       throw new WriteRefused('conflict', `${this.path} already has an item "${key}"`);
     }

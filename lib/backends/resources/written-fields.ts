@@ -17,7 +17,7 @@ export function writtenFields(request: PlainRequest, sample: string): string {
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { parse } = require('qs') as typeof Qs;
   const fields = membersOf(
-    stringifyJson(parse(body, { arrayLimit: 1000, parameterLimit: Infinity })),
+    stringifyJson(parse(body, { arrayLimit: 1000, parameterLimit: Infinity, plainObjects: true })),
   );
   // A form has only text. A field becomes a number or a boolean where the other items have one.
   for (const [name, known] of membersOf(sample)) {

@@ -15,15 +15,19 @@ export function streamOf(
 ): ByteStream {
   const cancellation = new AbortController();
   const chunks = produce(cancellation.signal);
+  let hasBegun = false;
   return new ReadableStream(
     {
       async pull(stream) {
+        hasBegun = true;
         const { done, value } = await chunks.next();
         if (done) stream.close();
         else stream.enqueue(value);
       },
       cancel(reason) {
         cancellation.abort(reason);
+        // A generator that has not begun would skip its clean-up, and leave its source open.
+        if (!hasBegun) chunks.next().catch(() => undefined);
         // Not awaited: a generator that is waiting for something else would hold the reader up.
         chunks.return().catch(() => undefined);
       },

@@ -1,6 +1,6 @@
 // Server-sent events and newline-delimited JSON: writing one event, and finding events in bytes.
 import { isRecord, stringifyJson, tryParseJson } from '../json/json';
-import { type ByteStream, chunksOf, type ReplyBody, streamOf } from './body';
+import { type ByteStream, chunksOf, discard, type ReplyBody, streamOf } from './body';
 import { decodeText, joinBytes } from './bytes';
 import { headerOf, type Reply } from './reply';
 
@@ -102,6 +102,7 @@ export function watchEvents(
   const show = (events: Uint8Array[]): void =>
     events.flatMap((event) => parseEvent(event, format) ?? []).forEach(see);
   return streamOf(async function* (signal) {
+    if (signal.aborted) return discard(body);
     try {
       for await (const chunk of chunksOf(body, signal)) {
         show(splitter.push(chunk));

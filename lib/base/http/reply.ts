@@ -45,6 +45,11 @@ export function replyOfResponse(response: Response): Reply {
   const headers: ReplyHeaders = {};
   for (const [name, value] of response.headers) if (!isHopByHop(name)) headers[name] = value;
   if (headers['set-cookie']) headers['set-cookie'] = response.headers.getSetCookie();
+  // A response with a URL comes from fetch, which has decoded its body.
+  if (headers['content-encoding'] && response.url) {
+    delete headers['content-encoding'];
+    delete headers['content-length'];
+  }
   return { status: response.status, headers, body: (response.body as ByteStream | null) ?? '' };
 }
 

@@ -1,7 +1,15 @@
-import { discard, isStream, readWhole } from '../../base/http/body';
+import { messageOf } from '../../base/errors';
+import {
+  type ByteStream,
+  chunksOf,
+  discard,
+  isStream,
+  readWhole,
+  streamOf,
+} from '../../base/http/body';
 import { eventFormatOf } from '../../base/http/events';
 import { jsonReply } from '../../base/http/http';
-import type { Reply } from '../../base/http/reply';
+import { hasJson, type Reply } from '../../base/http/reply';
 import { mapStrings } from '../../base/json/json';
 import { type Eventually, isPending, whenReady } from '../../base/time/eventually';
 import { isNotFound } from '../answers';
@@ -9,6 +17,7 @@ import type { Answered, Served, ServedRoute } from '../backend';
 import { idempotencyKeyIn, type KeyUse } from '../idempotency';
 import type { PageRequest } from '../pagination/page-request';
 import type { Strikes } from '../scenario/strikes';
+import { cutConnection } from '../spoilers/interrupted-body';
 import type { World } from '../world';
 import { end, type Ending, type Identified, type Metered, type Notes, withoutAnswer } from './call';
 import { hasFinalCost, refundNotModified, settle } from './settle';
@@ -57,13 +66,14 @@ function withWholeBody(served: Served): Eventually<Served> {
     return served;
   return readWhole(served.reply.body).then(
     (body) => ({ ...served, reply: { ...served.reply, body } }),
-    () => ({ kind: 'dropped' }),
+    (error) => ({ kind: 'dropped', cause: messageOf(error) }),
   );
 }
 
 function endingOf(world: World, call: Metered, served: Served, keyUse: KeyUse | undefined): Ending {
   switch (served.kind) {
     case 'dropped':
+      if (served.cause !== undefined) call.entry.cause = served.cause;
       return end(call, 'dropped');
     case 'crashed':
       call.entry.cause = served.cause;
@@ -95,6 +105,8 @@ function answered(
   const { status, headers, body } = served.reply;
   // Not a spread: V8 is several times slower to add properties to the copy that a spread makes.
   const reply = { status, headers: Object.assign({}, headers), body };
+  // JSON is all but always whole, and a second stream would slow each such answer.
+  if (isStream(body) && !hasJson(reply)) reply.body = cutOnFailure(body, admitted);
   let call = hasFinalCost(admitted) ? settle(world, admitted, reply) : admitted;
   if (served.etag !== undefined && isKnownToClient(call, reply, served.etag)) {
     reply.status = 304;
@@ -110,6 +122,19 @@ function answered(
   }
   const outcome = served.hasErrors ? 'graphql_errors' : status === 404 ? 'not_found' : 'served';
   return end(call, outcome, reply, notes);
+}
+
+/** Where the backend's stream fails, the client sees a cut connection, and the journal has the cause. */
+function cutOnFailure(body: ByteStream, { entry, signal }: Metered): ByteStream {
+  return streamOf(async function* (cancelled) {
+    try {
+      yield* chunksOf(body, cancelled);
+    } catch (error) {
+      if (cancelled.aborted || signal?.aborted) throw error;
+      entry.cause = messageOf(error);
+      await cutConnection();
+    }
+  });
 }
 
 /** The same for every page that one caller reads of one list. */

@@ -1,4 +1,5 @@
 import type { PlainRequest } from '../../base/http/http';
+import type { Incoming } from '../../base/http/reply';
 import { fingerprint } from '../../base/seeds/hash';
 import type { JsonList, Ranks } from '../pagination/json-list';
 import type { PageRequest } from '../pagination/page-request';
@@ -134,8 +135,16 @@ export function follows(earlier: Moment, later: Moment): boolean {
 /** The same for a request and its retries, even with a new token. */
 export function identityOf({ request }: Pick<Exchange, 'request'>): string {
   return fingerprint(
-    `${request.method} ${request.path}?${request.query.toString()} ${request.body}`,
+    `${request.method} ${request.path}?${request.query.toString()} ${contentOf(request)}`,
   );
+}
+
+/** A client draws a new boundary each time that it sends a form, and bytes that are no text all decode alike. */
+function contentOf({ body, bytes, headers }: Incoming): string {
+  if (body === '') return body;
+  const text = bytes && body.includes('\uFFFD') ? new TextDecoder('latin1').decode(bytes) : body;
+  const boundary = /^multipart\/.*\bboundary="?([^";]+)/i.exec(headers['content-type'] ?? '')?.[1];
+  return boundary === undefined ? text : text.replaceAll(boundary, '');
 }
 
 export function nameOf({ method, route, path }: JournalEntry): string {
