@@ -68,7 +68,8 @@ export function handle(world: World, call: Arrived): Eventually<Ending> {
 /** A server is at work until it has sent its last event, which need not wait for the client to read. */
 function holdSlotsForEvents(world: World, { claims, signal }: Metered, ending: Ending): Ending {
   const { reply } = ending;
-  if (!reply || !isStream(reply.body) || !claims.some(({ counter }) => counter.hold)) return ending;
+  if (!reply || !isStream(reply.body) || !claims.some(({ counter }) => 'hold' in counter))
+    return ending;
   if (eventFormatOf(reply))
     reply.body = readAhead(reply.body, signal, holdSlots(claims, world.now));
   return ending;
