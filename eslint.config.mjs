@@ -3,7 +3,16 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** The folders of lib/, from the bottom up. Each may import those before it. */
-const PORTABLE = ['base', 'formats', 'clock', 'engine', 'backends', 'doors', 'simulator'];
+const PORTABLE = [
+  'base',
+  'formats',
+  'clock',
+  'engine',
+  'backends',
+  'doors',
+  'simulator',
+  'browser',
+];
 const LAYERS = [...PORTABLE, 'node', 'client', 'tools', 'cli'];
 
 const layerRules = LAYERS.map((folder, index) => {
@@ -37,7 +46,16 @@ const unlistedFolders = {
 };
 
 export default [
-  { ignores: ['dist', '.build', 'coverage', 'lib/formats/generated/*.js', '**/node_modules'] },
+  {
+    ignores: [
+      '**/dist',
+      'examples/browser/public',
+      '.build',
+      'coverage',
+      'lib/formats/generated/*.js',
+      '**/node_modules',
+    ],
+  },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.{ts,mts,cts}'] })),
@@ -55,6 +73,7 @@ export default [
     },
   },
   { files: ['__tests__/**'], languageOptions: { globals: globals.jest } },
+  { files: ['examples/browser/**'], languageOptions: { globals: globals.browser } },
   ...layerRules,
   unlistedFolders,
 ];

@@ -1,29 +1,10 @@
-// Every export is a lasting promise. Types that these refer to can be reached through them.
-export type {
-  AuthAttempt,
-  AuthEndpoint,
-  AuthPlugin,
-  AuthScheme,
-  TokenSource,
-} from './engine/auth/scheme';
-export type { Clock } from './base/time/clock';
-export type { Duration } from './base/time/duration';
+// Every export is a lasting promise. A value that is added here is also added to browser.ts.
+export type { FetchHandler } from './backends/own/upstream';
 export { TapyrSimError } from './base/errors';
-export type { PlainReply, PlainRequest } from './base/http/http';
-export type { JobTemplateDocument } from './formats/kinds/job';
-export type { ProviderDocument } from './formats/kinds/provider';
-export type { ResponseFunction } from './formats/kinds/response-function';
-export type { ScenarioDocument, ScenarioSpec, ScenarioStep } from './formats/kinds/scenario';
-export type { SimulationDocument } from './formats/kinds/simulation';
-export { DocumentError, type Problem } from './formats/problems';
-export type { ProviderDocuments } from './formats/provider-package';
 export type { FakeClock } from './clock/fake-clock';
 export type { RunOptions } from './clock/run-options';
-export { createFakeClock } from './node/clock/node-clock';
-export type { ListenOptions, SimulatorServer } from './simulator/host';
-export type { SimulatorOptions } from './simulator/options';
-export { createSimulator } from './node/node-host';
-export type { Simulator } from './simulator/simulator';
+export type { Fetch as SimulatorFetch } from './doors/fetch';
+export type { Resource, ResourceItem } from './engine/backend';
 export type { SimulatorStatus } from './engine/status';
 export type { JournalEntry, Outcome } from './engine/verdict/exchange';
 export {
@@ -32,15 +13,68 @@ export {
   FindingsError,
   type Rule,
 } from './engine/verdict/finding';
-export type { FetchHandler } from './backends/own/upstream';
-export type { Resource, ResourceItem } from './engine/backend';
-export type { ShortForm } from './formats/kinds/short-form';
-export {
-  assertResilient,
-  ResilienceError,
-  type ResilienceOptions,
-} from './tools/sweep/assert-resilient';
+export type { CredentialPlace, Login, SimulatedAuth } from './formats/kinds/auth';
+export type { Answer as AnswerSpec, HeaderMap } from './formats/kinds/common';
+export type { LimitAppearance, Refusal as RefusalSpec } from './formats/kinds/limits';
+export type { OpenApiOptions, OpenApiSpec } from './formats/kinds/openapi';
+export type { LinkRelation, PageFact, Paging } from './formats/kinds/paging';
+export type {
+  ResourceFilter,
+  ResourceOptions,
+  ResourceSpec,
+  ResourceUse,
+} from './formats/kinds/resources';
+export type {
+  InventoryItem,
+  LimitState,
+  ResponseContext,
+  ResponseFunction,
+} from './formats/kinds/response-function';
+export type {
+  AnswerLoss,
+  BodyPoint,
+  LimitOverride,
+  ListChange,
+  PageOddity,
+  RequestChoice,
+  ScenarioDocument,
+  ScenarioSpec,
+  ScenarioStep,
+  StreamBreak,
+} from './formats/kinds/scenario';
+export type { ShortAuth, ShortForm, ShortLimit, ShortResponse } from './formats/kinds/short-form';
+export type {
+  ErrorAnswers,
+  IdempotencySpec,
+  InventorySpec,
+  ItemList,
+  Route as RouteSpec,
+  RouteResponse,
+  SimulationDocument,
+  SimulationSpec,
+  StreamError,
+  StreamSpec,
+} from './formats/kinds/simulation';
+export { DocumentError, type Problem } from './formats/problems';
+export type { ProviderDocuments } from './formats/provider-package';
+export { createFakeClock } from './node/clock/node-clock';
+export { createSimulator } from './node/node-host';
+export type { ListenOptions, SimulatorServer } from './simulator/host';
+export type { SimulatorOptions } from './simulator/options';
+export type { ScenarioChoice } from './simulator/select-scenario';
+export type { Simulator } from './simulator/simulator';
+export { assertResilient, type ResilienceOptions } from './tools/sweep/assert-resilient';
+export type { SweepChoice } from './tools/sweep/cases';
 export type { SweepFault, SweepLevel } from './tools/sweep/catalogue';
+export type { Job as SweepJob } from './tools/sweep/in-process';
 export type { SweepResult } from './tools/sweep/judge';
+export type {
+  Allowance as SweepAllowance,
+  Allowed as AllowedName,
+} from './tools/sweep/report/failures';
 export { formatSweep } from './tools/sweep/report/format-sweep';
+export { ResilienceError } from './tools/sweep/resilience-error';
+export type { SweepScope } from './tools/sweep/scope';
+export type { Position as SweepPosition } from './tools/sweep/sites';
 export { sweep, type SweepOptions } from './tools/sweep/sweep';
+export type * from './shared-types';

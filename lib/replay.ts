@@ -1,6 +1,9 @@
-export type { IdentitiesFile, Identity } from './formats/kinds/identities';
+export type { Clock } from './base/time/clock';
+export type { Duration } from './base/time/duration';
+export type { OutboundFetch } from './client/replay/attempt';
 export { dottedPath } from './client/replay/dotted-path';
 export {
+  type Cancellable,
   createEngine,
   DEFAULT_MAX_BODY,
   type Engine,
@@ -8,9 +11,11 @@ export {
 } from './client/replay/engine';
 export { asEachIdentity, withoutCredentials } from './client/replay/mutators';
 export {
+  type CapturedRequest,
   DEFAULT_MAX_VARIANTS,
   type Endpoint,
   generatePlan,
+  type Mutation,
   type Mutator,
   type Plan,
   type Variant,
@@ -20,3 +25,11 @@ export {
   type OutboundRequest,
   type ReplayResponse,
 } from './client/replay/response';
+export type { Pass as GatePass, SendOptions } from './client/replay/transport';
+export type {
+  Extraction,
+  FlowStep,
+  IdentitiesFile,
+  Identity,
+  SetupRequest,
+} from './formats/kinds/identities';

@@ -1,4 +1,4 @@
-// Builds dist/: the three entry points as ESM and as CommonJS, the bin, and the schemas.
+// Builds dist/: the three entry points as ESM and as CommonJS, the browser's, the bin, and the schemas.
 import {
   chmodSync,
   cpSync,
@@ -94,7 +94,7 @@ const common = {
 const library = { ...common, entryPoints: ['lib/index.ts', 'lib/collector.ts', 'lib/replay.ts'] };
 
 function copyLicenceOf(bundledFile) {
-  const [folder] = /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(bundledFile) ?? [];
+  const [folder] = /^(?!\(disabled\)).*node_modules\/(@[^/]+\/)?[^/]+/.exec(bundledFile) ?? [];
   if (!folder) return;
   const files = readdirSync(folder).sort();
   const licence = files.find((name) => /^(licen[cs]e|readme)/i.test(name));
@@ -135,6 +135,20 @@ for (const stale of readdirSync('dist').filter((name) => !/\.d\.[cm]ts$/.test(na
 
 await build({ ...library, outExtension: { '.js': '.mjs' }, banner: { js: COMMONJS_NAMES } });
 await buildCommonJs(library);
+
+// It holds its dependencies, since Vite would leave the `require` that defers each one as it is.
+const browser = await build({
+  entryPoints: ['lib/browser.ts'],
+  outfile: 'dist/browser.mjs',
+  bundle: true,
+  platform: 'browser',
+  target: 'es2023',
+  format: 'esm',
+  external: Object.keys(peerDependencies),
+  metafile: true,
+  logLevel: 'warning',
+});
+Object.keys(browser.metafile.inputs).forEach(copyLicenceOf);
 
 // Finding its dependencies file by file would be a quarter of the bin's start, so it holds them.
 const bin = { ...common, external: ['chokidar', 'jsonc-parser', 'undici'], minify: true };

@@ -5,14 +5,18 @@ import { copyFileSync, mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { Extractor, ExtractorConfig } from '@microsoft/api-extractor';
+import { inlineTypes } from './inline-types.mjs';
+
+const ENTRIES = ['index', 'collector', 'replay'];
 
 const mode = process.argv[2];
 if (mode === '--update') mkdirSync('docs/api', { recursive: true });
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 const emit = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', '.build/types'];
 execFileSync(process.execPath, [tsc, ...emit], { stdio: 'inherit' });
+inlineTypes(ENTRIES.map((entry) => `.build/types/lib/${entry}.d.ts`));
 
-for (const entry of ['index', 'collector', 'replay']) {
+for (const entry of ENTRIES) {
   const configObject = ExtractorConfig.loadFile('api-extractor.json');
   configObject.mainEntryPointFilePath = `<projectFolder>/.build/types/lib/${entry}.d.ts`;
   configObject.apiReport = {
@@ -29,13 +33,19 @@ for (const entry of ['index', 'collector', 'replay']) {
   });
   const { succeeded } = Extractor.invoke(config, {
     localBuild: mode !== '--check',
-    messageCallback: (message) => (message.handled = message.logLevel === 'info'),
+    messageCallback: (message) => {
+      message.handled = message.logLevel === 'info';
+      // A plain build also runs on install, and its declarations work without the export.
+      if (mode === undefined && message.messageId === 'ae-forgotten-export')
+        message.logLevel = 'warning';
+    },
   });
   if (!succeeded) {
     console.error(
-      `The API of ${entry} has problems. If it changed on purpose, run: npm run api:update`,
+      `The API of ${entry} has problems. Export each forgotten type from lib/${entry}.ts, or keep it ` +
+        'out of public signatures. If the API changed on purpose, run: npm run api:update',
     );
-    process.exit(1);
+    process.exitCode = 1;
   }
   copyFileSync(`dist/${entry}.d.mts`, `dist/${entry}.d.cts`);
 }

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
-import { TapyrSimError } from '../../base/errors';
 import { checkIsWritable } from '../../node/files/writable';
 import type { SweepResult } from './judge';
 import { type Allowance, failuresOf, namesAllowedBy } from './report/failures';
 import { resultsOf } from './report/format-sweep';
 import { htmlReport } from './report/html-report';
 import { textReport } from './report/text-report';
+import { ResilienceError } from './resilience-error';
 import { sweepInProcess, type SweepOptions } from './sweep';
 
 export interface ResilienceOptions<Result = unknown> extends SweepOptions<Result> {
@@ -13,18 +13,6 @@ export interface ResilienceOptions<Result = unknown> extends SweepOptions<Result
   allow?: Allowance;
   /** A file for the report as an HTML page. It is written whether or not the job passes. */
   report?: string;
-}
-
-/** The message is the report. */
-export class ResilienceError extends TapyrSimError {
-  override name = 'ResilienceError';
-  declare readonly results: readonly SweepResult[];
-
-  constructor(report: string, results: readonly SweepResult[]) {
-    super(report);
-    // Not enumerable, or a test runner would print every run below the report.
-    Object.defineProperty(this, 'results', { value: results });
-  }
 }
 
 /**
