@@ -10,7 +10,8 @@ export interface ResourceSpec extends ResourceOptions {
 
 export interface ResourceOptions {
   /** What it holds at the start. Under a parent, an item with a field named like the variable is only in that parent's list. */
-  items?: Record<string, unknown>[];
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- with `unknown`, items of an interface type are refused
+  items?: Record<string, any>[];
   /** What it holds at the start, as a fixture: `items` of an inventory set, a `template` or a `file`. */
   from?: RouteResponse;
   /** The field that tells items apart. Default: id. */

@@ -35,7 +35,7 @@ export interface ResponseContext {
     /** By lower-case name. */
     readonly headers: Readonly<Record<string, string>>;
     /** A JSON body's value, or a form's fields. */
-    readonly body: unknown;
+    readonly body: CostedRequest['body'];
   };
   readonly inventory: Readonly<Record<string, readonly InventoryItem[]>>;
   readonly limits: Readonly<Record<string, LimitState>>;
