@@ -101,6 +101,24 @@ test('a job that returns the same object each time is compared by what it held t
   expect(outcomesOf(results)).toEqual(['different', 'same']);
 });
 
+test('a Response is refused as a result, since a cut body would pass for a whole one', async () => {
+  const run = (sim) => sim.fetch(`${sim.baseUrl}/me`);
+  await expect(assertResilient({ provider: { routes: { 'GET /me': {} } }, run })).rejects.toThrow(
+    'the job gave a Response, whose body cannot be compared',
+  );
+});
+
+test('a clean run that fails on an error of the backend is told that error', async () => {
+  const backend = () => Promise.reject(new Error('no such table'));
+  async function run(sim) {
+    const { status } = await sim.fetch(`${sim.baseUrl}/orders`);
+    throw new Error(`status ${status}`);
+  }
+  await expect(sweep({ backend, run })).rejects.toThrow(
+    /status 500\nIts last request, GET \/orders, ended in backend_error \(.*no such table\)$/,
+  );
+});
+
 test('a result that hides its data is refused, since every run would look the same', async () => {
   class Store {
     #orders;

@@ -142,3 +142,14 @@ describe('progress', () => {
 
   test('writes nothing anywhere else', async () => expect(await writtenTo(false)).toEqual([]));
 });
+
+test('a cause that has no message is left out', async () => {
+  async function run(sim) {
+    const response = await sim.fetch(`${sim.baseUrl}/me`);
+    if (!response.ok) throw new Error('refused', { cause: {} });
+    return response.json();
+  }
+  const api = { routes: { 'GET /me': { id: 7 } } };
+  const { text } = await reportsOf({ provider: api, run, only: ['status-500'] });
+  expect(text).toMatch(/^ +refused$/m);
+});

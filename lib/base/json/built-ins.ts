@@ -3,6 +3,7 @@ interface BuiltIns {
   Set: Set<unknown>;
   Date: Date;
   ArrayBuffer: ArrayBuffer;
+  Response: Response;
 }
 
 /** Unlike `instanceof`, this also knows a value from the other side of a test runner's sandbox. */

@@ -1,9 +1,10 @@
 import { formatCount, MIB } from '../../base/bounds';
 import { messageOf, TapyrSimError } from '../../base/errors';
+import { isBuiltIn } from '../../base/json/built-ins';
 import { SECOND_MS } from '../../base/time/duration';
 import { realElapsedMs } from '../../base/time/real-time';
 import type { Setup } from '../../engine/policy';
-import { nameOf, type Outcome } from '../../engine/verdict/exchange';
+import { type JournalEntry, nameOf, type Outcome } from '../../engine/verdict/exchange';
 import type { ScenarioStep } from '../../formats/kinds/scenario';
 import type { Sighting } from './sighting';
 import type { Site } from './sites';
@@ -73,15 +74,22 @@ export async function runClean<Result>(
   return { clean, steps };
 }
 
-/** The findings often name the cause, where the job's own error has only a status. */
-function failureOf({ ending, error, findings, log }: Trial): string {
+/** The findings or the last request often name the cause, where the job's own error has only a status. */
+function failureOf({ ending, error, findings, sightings, log }: Trial): string {
   const message = messageOf(error);
   const causes = findings
     .filter((finding) => !message.includes(finding.message))
     .map((finding) => `${finding.rule}: ${finding.message}`);
+  const last = sightings.at(-1)?.entry;
+  if (ending === 'threw' && last && last.outcome !== 'served')
+    causes.push(`Its last request, ${nameOf(last)}, ended in ${outcomeOf(last)}`);
   return [`the job ${ending} without any fault: ${message}`, ...causes, log]
     .filter(Boolean)
     .join('\n');
+}
+
+function outcomeOf({ outcome, cause }: JournalEntry): string {
+  return cause ? `${outcome} (${cause})` : outcome;
 }
 
 function hasRepeats({ sightings }: Trial): boolean {
@@ -109,7 +117,7 @@ function loopGuard(watchesPolls: boolean): NonNullable<TrialPlan['guard']> {
     failures = isRepeat && NEVER_HEALS.includes(entry.outcome) ? failures + 1 : 0;
     if (failures >= LOOP.failures) {
       return new Looping(
-        `it sends ${nameOf(entry)} again and again, and that ends in ${entry.outcome}${entry.cause ? ` (${entry.cause})` : ''}`,
+        `it sends ${nameOf(entry)} again and again, and that ends in ${outcomeOf(entry)}`,
       );
     }
 
@@ -144,9 +152,7 @@ export function checkCleanRun(
     const wayOut = isCommand
       ? 'send them to $TAPYR_SIM_URL or {url}'
       : "give its client the run's sim.fetch and sim.baseUrl";
-    const why = first
-      ? `the first ended in ${first.entry.outcome}${first.entry.cause ? ` (${first.entry.cause})` : ''}`
-      : wayOut;
+    const why = first ? `the first ended in ${outcomeOf(first.entry)}` : wayOut;
     throw new TapyrSimError(`no request of the job was served: ${why}`);
   }
   if (
@@ -164,7 +170,13 @@ export function checkCleanRun(
 export function checkIsComparable({ outputs = {}, state }: Trial): void {
   const given = Object.values(outputs).filter((output) => output !== undefined);
   const [first] = given;
-  if (!isOpaque(first) || !given.every(isOpaque) || Object.keys(state).length > 0) return;
+  if (Object.keys(state).length > 0) return;
+  if (given.length === 1 && isBuiltIn(first, 'Response')) {
+    throw new TapyrSimError(
+      'the job gave a Response, whose body cannot be compared: return what it holds, as in `response.json()`',
+    );
+  }
+  if (!isOpaque(first) || !given.every(isOpaque)) return;
   throw new TapyrSimError(
     `the job gave a ${first.constructor.name} with no field that can be read, so no run could differ: return its data`,
   );

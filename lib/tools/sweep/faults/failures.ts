@@ -77,7 +77,8 @@ export const cutBody: Fault = {
 
 export const stall: Fault = {
   what: 'The body stops halfway, and the connection stays open.',
-  advice: 'Give each attempt a timeout that also covers reading the body.',
+  advice:
+    'Give each attempt a timeout that also covers reading the body. When it is up, send a read again.',
   plan: (site, context) =>
     when(
       canLoseBody(site, context),

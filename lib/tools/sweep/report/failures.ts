@@ -165,7 +165,9 @@ function describe(
 
 function errorText(error: unknown): string {
   const { cause } = Object(error) as { cause?: unknown };
-  return messageOf(error) + (cause === undefined ? '' : ` (${messageOf(cause)})`);
+  // got gives an empty object as the cause of an HTTP error.
+  const reason = messageOf(cause ?? '').replace('[object Object]', '');
+  return messageOf(error) + (reason && ` (${reason})`);
 }
 
 function requestsAround({ trial, plan }: Judged, redact: (text: string) => string): string[] {
