@@ -11,10 +11,16 @@ export function ours(provider) {
   return (port) => [process.execPath, BIN, '--provider', provider, '--listen', port, '--quiet'];
 }
 
+/** Below those that the system hands out, so that no other program is given it during a slow start. */
 async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
+  const port = 20_000 + Math.floor(Math.random() * 10_000);
+  const server = createServer().listen(port, '127.0.0.1');
+  try {
+    await once(server, 'listening');
+  } catch (error) {
+    if (error.code === 'EADDRINUSE') return freePort();
+    throw error;
+  }
   await once(server.close(), 'close');
   return String(port);
 }
