@@ -4,11 +4,6 @@ import { exampleCollector, INVENTORIES, PROVIDERS } from './built-in';
 // All of them take minutes, so only .ci/run asks for that.
 const SWEPT = process.env.SWEEP_ALL_PROVIDERS ? PROVIDERS : ['aruba-central-classic', 'slack'];
 
-// This template asks for one page of the newest messages, and reports as many as it holds.
-const ALLOWED = {
-  'microsoft-graph': ['short-page at GET /me/messages #1', 'empty-page at GET /me/messages #1'],
-};
-
 describe.each(SWEPT)('the collector on %s', (provider) => {
   const options = {
     provider,
@@ -33,7 +28,7 @@ describe.each(SWEPT)('the collector on %s', (provider) => {
   }, 300_000);
 
   test('passes a thorough sweep', async () => {
-    const results = await assertResilient({ ...options, allow: ALLOWED[provider] });
+    const results = await assertResilient(options);
     expect(results.length).toBeGreaterThanOrEqual(60);
   }, 600_000);
 });

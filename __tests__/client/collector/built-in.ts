@@ -19,7 +19,7 @@ export const INVENTORIES = {
   gitlab: { projects: 101, pipelines: 6 },
   'google-drive': { files: 201 },
   'meraki-dashboard': { networks: 2, devices: 4 },
-  'microsoft-graph': { users: 201 },
+  'microsoft-graph': { users: 201, messages: 4 },
   notion: { users: 201 },
   slack: { channels: 201, users: 5, messages: 3 },
   stripe: { charges: 201 },

@@ -26,6 +26,7 @@ describe('duplicate-write', () => {
 
   const LOSSES = [
     { loseAnswer: { nth: 1, kind: 'drop' } },
+    { loseAnswer: { nth: 1, kind: 'badGateway' } },
     { loseAnswer: { nth: 1, kind: 'gatewayTimeout' } },
     { loseAnswer: { nth: 1, kind: 'late' } },
     { cutBody: { nth: 1 } },

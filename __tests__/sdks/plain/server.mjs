@@ -50,6 +50,10 @@ export const FAULTS = {
     what: 'The write is applied, and the connection closes with no answer',
     strike: (response) => response.socket.destroy(),
   },
+  'write-502': {
+    what: 'The write is applied, and a gateway answers 502',
+    strike: (response) => response.writeHead(502, HTML_TYPE).end('<h1>Bad Gateway</h1>'),
+  },
   'write-504': {
     what: 'The write is applied, and a gateway answers 504',
     strike: (response) => response.writeHead(504, HTML_TYPE).end('<h1>Gateway Time-out</h1>'),

@@ -9,12 +9,12 @@ import { brokenEvents, type Pause } from '../spoilers/broken-events';
 import { cutConnection, interruptBody } from '../spoilers/interrupted-body';
 import { rewriteLinks } from '../spoilers/odd-links';
 import { dropSomeData } from '../spoilers/partial-data';
+import { proxyPage } from '../spoilers/proxy-page';
 import type { World } from '../world';
 import { type Arrived, type Ending, withoutAnswer } from './call';
 import { injectError } from './intercept';
 
-const GATEWAY_PAGE =
-  '<html><head><title>504 Gateway Time-out</title></head><body><h1>Gateway Time-out</h1></body></html>';
+const GATEWAY_STATUSES = { badGateway: 502, gatewayTimeout: 504 };
 
 /** The faults that strike once the backend has done its work. */
 export function spoil(world: World, ending: Ending, strikes: Strikes): Ending {
@@ -76,12 +76,8 @@ function loseAnswer(
   }
   discard(reply.body);
   if (kind === 'drop') return withoutAnswer(ending, 'dropped');
-  const timeout = injectError(world, ending.call, {
-    status: 504,
-    contentType: 'text/html',
-    body: GATEWAY_PAGE,
-  });
-  return withoutAnswer(ending, 'injected_error', timeout);
+  const page = injectError(world, ending.call, proxyPage(GATEWAY_STATUSES[kind]));
+  return withoutAnswer(ending, 'injected_error', page);
 }
 
 /** A run that is stuck on a stall without an end can say so. */

@@ -94,7 +94,7 @@ export type SignedDurationText = string;
 export type PageOddity =
   'short' | 'empty' | 'commaInLink' | 'cursorBack' | 'linkAttributes' | 'relativeLink';
 
-export type AnswerLoss = 'drop' | 'gatewayTimeout' | 'late';
+export type AnswerLoss = 'drop' | 'badGateway' | 'gatewayTimeout' | 'late';
 
 export type StreamBreak = 'earlyEnd' | 'errorEvent' | 'stall' | 'split';
 

@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { formatDuration, MINUTE_MS, SECOND_MS } from '../../base/time/duration';
-import { nameOf } from '../../engine/verdict/exchange';
+import { MINUTE_MS } from '../../base/time/duration';
 import type { Finding } from '../../engine/verdict/finding';
-import { presentEntry } from '../../engine/verdict/journal';
 import type { ScenarioStep } from '../../formats/kinds/scenario';
 import type { Case } from './cases';
 import type { SweepFault } from './catalogue';
@@ -11,6 +9,7 @@ import type { Position } from './sites';
 import { unorderedTextOf } from './snapshot';
 import { steadyPartOf, withoutKeys } from './state';
 import type { Trial } from './trial';
+import { instantRetriesOf, longWaitOf } from './waits';
 
 export interface SweepResult<Result = unknown> {
   /** Such as `status-503 at GET /items #2`. Pass it in `only` to run this case alone. */
@@ -86,7 +85,7 @@ export function judge<Result>(
     ({ rule }) => !isExcused(rule, plan, trial, outcome, baseline.clean),
   );
   if (!baseline.isQuick && !baseline.isRealTime)
-    findings.push(...longWaitOf(plan, trial, baseline));
+    findings.push(...longWaitOf(plan, trial, baseline), ...instantRetriesOf(plan, trial, baseline));
 
   const mayFail =
     plan.mayFail === true ||
@@ -131,34 +130,4 @@ function isSame(
   const textOf = ({ outputs, state }: Trial): string =>
     unorderedTextOf(comparedPartOf({ outputs, state: withoutKeys(state, strangers) }, unsteady));
   return [clean, changed].map(textOf).includes(textOf(trial));
-}
-
-/** Only the first refusal counts, since a client may back off further after a second. */
-function longWaitOf(
-  { skewMs = 0 }: Case,
-  { sightings, durationMs }: Trial,
-  { clean, redact }: Baseline,
-): Finding[] {
-  const refusal = sightings.find(
-    ({ entry }) => entry.outcome !== 'served' && entry.outcome !== 'not_found',
-  );
-  if (refusal?.askedWaitMs === undefined) return [];
-  const next = sightings.find(
-    ({ identity, entry }) => identity === refusal.identity && entry.id > refusal.entry.id,
-  );
-  const waitedMs = next ? next.entry.time - refusal.answeredAt : 0;
-  // A client that paces itself may have used the time for its other requests.
-  const lostMs = Math.min(waitedMs, durationMs - clean.durationMs);
-  if (!next || lostMs <= 3 * refusal.askedWaitMs + 90 * SECOND_MS + skewMs) return [];
-
-  const message =
-    `${nameOf(refusal.entry)} was asked to wait ${formatDuration(refusal.askedWaitMs)}, and waited ${formatDuration(waitedMs)}. ` +
-    'Check the unit of the wait, and whether it is a time or a duration.';
-  return [
-    {
-      rule: 'long-wait',
-      message: redact(message),
-      requests: [refusal, next].map(({ entry }) => presentEntry(entry, redact)),
-    },
-  ];
 }

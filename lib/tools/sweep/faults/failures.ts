@@ -1,5 +1,6 @@
 // Servers, proxies and connections that fail.
 import { JSON_TYPE } from '../../../base/http/http';
+import { proxyPage } from '../../../engine/spoilers/proxy-page';
 import type { Answer } from '../../../formats/kinds/common';
 import type { AnswerLoss } from '../../../formats/kinds/scenario';
 import type { Site } from '../sites';
@@ -9,13 +10,6 @@ const RETRY =
   'Send a read again after a pause. Send a write again only with an idempotency key, or else fail.';
 const LOST_WRITE =
   'Send one idempotency key with every attempt, or look for the item first, or fail without a retry.';
-
-function htmlPage(title: string): Answer {
-  return {
-    contentType: 'text/html',
-    body: `<html><head><title>${title}</title></head><body><h1>${title.replace(/^\d+ /, '')}</h1></body></html>`,
-  };
-}
 
 function serverError(what: string, answer: Answer): Fault {
   return {
@@ -32,10 +26,7 @@ function serverError(what: string, answer: Answer): Fault {
 
 export const status500 = serverError("A 500 with the provider's error body.", { status: 500 });
 export const status503 = serverError("A 503 with the provider's error body.", { status: 503 });
-export const badGateway = serverError("A 502 with a proxy's HTML page.", {
-  status: 502,
-  ...htmlPage('502 Bad Gateway'),
-});
+export const badGateway = serverError("A 502 with a proxy's HTML page.", proxyPage(502));
 
 export const lasting503: Fault = {
   what: 'Every attempt gets a 503.',
@@ -103,7 +94,7 @@ function falseSuccess(what: string, answer: Answer): Fault {
 
 export const html200 = falseSuccess(
   'A proxy answers 200 with an HTML page.',
-  htmlPage('Please wait'),
+  proxyPage(200, 'Please wait'),
 );
 export const empty200 = falseSuccess('A 200 has no body.', { contentType: JSON_TYPE, body: '' });
 
@@ -135,6 +126,10 @@ function lostAnswer(what: string, kind: AnswerLoss): Fault {
 export const writeDrop = lostAnswer(
   'The write is applied, and the connection closes with no answer.',
   'drop',
+);
+export const write502 = lostAnswer(
+  'The write is applied, and a gateway answers 502.',
+  'badGateway',
 );
 export const write504 = lostAnswer(
   'The write is applied, and a gateway answers 504.',

@@ -105,7 +105,7 @@ export function failuresOf(
     const ofFault = `${outcome} ${run.plan.fault}`;
     const key = hasOwnCause
       ? [outcome, ...rules].join()
-      : (keysByFault.get(ofFault) ?? `${outcome} ${CATALOGUE[run.plan.fault].advice}`);
+      : (keysByFault.get(ofFault) ?? `${outcome} ${remedyOf(run)}`);
     keysByFault.set(ofFault, key);
     groups.set(key, [...(groups.get(key) ?? []), run]);
   }
@@ -115,6 +115,16 @@ export function failuresOf(
   return [...groups.values()]
     .sort((one, other) => rankOf(one) - rankOf(other))
     .map((group) => describe(group, baseline, allowed, repeatLine));
+}
+
+/** A client that never sends a failed request again has one bug, however the request failed. */
+function remedyOf({ plan, trial }: Judged): string {
+  const struck = struckRequestOf(trial, plan);
+  const hasFailed = struck && (struck.entry.status ?? 500) >= 400;
+  const isRetried = trial.sightings.some(
+    ({ identity, entry }) => identity === struck?.identity && entry.id > struck.entry.id,
+  );
+  return hasFailed && !isRetried ? 'retry' : CATALOGUE[plan.fault].advice;
 }
 
 function describe(
