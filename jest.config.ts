@@ -16,8 +16,9 @@ const config: Config = {
   testMatch: ['<rootDir>/__tests__/**/*.test.ts'],
   modulePathIgnorePatterns: ['<rootDir>/bench/', '<rootDir>/__tests__/(browser|consumers|sdks)/'],
   moduleNameMapper: {
-    '^tapyr-sim$': '<rootDir>/lib/index.ts',
-    '^tapyr-sim/(collector|replay)$': '<rootDir>/lib/$1.ts',
+    // The build, since each test file would spend seconds on loading the source module by module.
+    '^tapyr-sim$': '<rootDir>/dist/index.cjs',
+    '^tapyr-sim/(collector|replay)$': '<rootDir>/dist/$1.cjs',
   },
   transform: {
     '\\.(ts|m?js)$': ['ts-jest', { tsconfig: '<rootDir>/__tests__/tsconfig.json' }],

@@ -14,7 +14,7 @@ test('provider init writes a package that runs, is listed and passes the lint', 
   const page = await (await fetch(`${baseUrls[0]}/widgets`, bearer('sim-api-key'))).json();
   expect([page.data.length, page.total]).toEqual([10, 25]);
   expect((await runCommand('provider', 'list', '--provider-path', parent)).stdout).toMatch(
-    /^meraki-dashboard .*\nmy-api +0.1.0 +bearer +default, quota-tight, bad-day$/m,
+    /^microsoft-graph .*\nmy-api +0.1.0 +bearer +default, quota-tight, bad-day$/m,
   );
   expect(await runCommand('provider', 'lint', folder)).toMatchObject({ code: 0, stderr: '' });
 });

@@ -1,10 +1,7 @@
 import { assertResilient, sweep } from 'tapyr-sim';
-import { exampleCollector, INVENTORIES, PROVIDERS } from './built-in';
+import { allOr, exampleCollector, INVENTORIES } from './built-in';
 
-// All of them take minutes, so only .ci/run asks for that.
-const SWEPT = process.env.SWEEP_ALL_PROVIDERS ? PROVIDERS : ['aruba-central-classic', 'slack'];
-
-describe.each(SWEPT)('the collector on %s', (provider) => {
+describe.each(allOr('aruba-central-classic'))('the collector on %s', (provider) => {
   const options = {
     provider,
     inventory: INVENTORIES[provider],

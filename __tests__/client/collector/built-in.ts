@@ -9,6 +9,9 @@ export const PROVIDERS = readdirSync(FOLDER, { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map(({ name }) => name);
 
+/** For tests that take minutes over all the providers, which only .ci/run asks for. */
+export const allOr = (...some) => (process.env.ALL_PROVIDERS ? PROVIDERS : some);
+
 /**
  * Fewer items than the packages declare, since rendering them is most of the cost of a day or a
  * sweep. The example configs still make as many requests. The contract tests use the full counts.

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createSimulator } from 'tapyr-sim';
@@ -6,9 +6,10 @@ import { lintProvider, record } from 'tapyr-sim/collector';
 import { parse, stringify } from 'yaml';
 import { folderWith } from '../../support/package-folder';
 import { readRecording, run } from './support';
+import { allOr } from '../../client/collector/built-in';
 
 const PROVIDERS = join(__dirname, '../../../providers');
-const NAMES = readdirSync(PROVIDERS).filter((name) => !name.includes('.'));
+const NAMES = allOr('aruba-central-classic', 'github', 'slack');
 
 const withKey = (bearer) => ({ identities: [{ name: 'owner', bearer }] });
 const withClient = (clientSecret) => ({
