@@ -24,8 +24,6 @@ const config: Config = {
     '\\.(ts|m?js)$': ['ts-jest', { tsconfig: '<rootDir>/__tests__/tsconfig.json' }],
   },
   transformIgnorePatterns: [`/node_modules/(?!(${ES_MODULES.join('|')})/)`, '/generated/'],
-  // Reading a global is slow in Jest's sandbox. The build does the same for users' suites.
-  sandboxInjectedGlobals: 'Array BigInt JSON Map Math Number Object Set String Symbol'.split(' '),
   testTimeout: 60_000,
   maxWorkers: 2,
 };

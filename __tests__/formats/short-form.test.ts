@@ -185,3 +185,9 @@ test.each([
   const { get } = openShort({ routes: { '/a': value } });
   expect(await (await get('/a')).text()).toContain(text);
 });
+
+test('a field of the provider among the options is sent to its place', () => {
+  expect(() => createSimulator({ provider: {}, limits: [] })).toThrow(
+    'limits: belongs in the provider',
+  );
+});

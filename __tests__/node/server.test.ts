@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { PING, simulate } from '../support/simulate';
@@ -116,4 +117,12 @@ test.each([
     await once(sendRaw(`GET ${path} HTTP/1.1\r\nHost: a\r\n\r\n`), 'data');
 
   expect(sim.findings()).toMatchObject(findings);
+});
+
+test('the library loads where there is no Response, as under jsdom', () => {
+  const script = `delete globalThis.Response; require(${JSON.stringify(require.resolve('tapyr-sim'))}).createSimulator({ provider: {} })`;
+  expect(spawnSync(process.execPath, ['-e', script], { encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
 });

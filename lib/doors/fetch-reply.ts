@@ -4,7 +4,7 @@ import { bytesOf } from '../base/http/bytes';
 import { forbidsBody } from '../base/http/http';
 import { headerOf, type Reply } from '../base/http/reply';
 import type { Engine } from '../engine/engine';
-import { FetchedResponse } from './fetched-response';
+import { createFetchedResponse } from './fetched-response';
 import { partsOf, type WebRequest } from './web';
 
 const encoder = new TextEncoder();
@@ -21,7 +21,7 @@ export function fetchedResponse(
   const { body, init } = partsOf(engine, reply, request);
   const { href } = request.url;
   const fragment = href.indexOf('#');
-  return new FetchedResponse(body, init, {
+  return createFetchedResponse(body, init, {
     url: fragment === -1 ? href : href.slice(0, fragment),
     isRedirected,
     request,

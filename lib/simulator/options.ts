@@ -51,6 +51,16 @@ const OPTION_NAMES: (keyof SimulatorOptions)[] = [
   'onRequest',
 ];
 
+const PROVIDER_FIELDS = [
+  'auth',
+  'limits',
+  'pagination',
+  'routes',
+  'resources',
+  'idempotency',
+  'openapi',
+];
+
 export function checkOptions(
   options: SimulatorOptions,
   place: Place,
@@ -58,8 +68,11 @@ export function checkOptions(
 ): void {
   if (typeof options !== 'object' || options === null)
     return place.report("pass options, as in { provider: 'example-sim' }");
-  for (const name of Object.keys(options))
-    place.refersTo(name, 'option', [...OPTION_NAMES, ...otherOptions]);
+  for (const name of Object.keys(options)) {
+    if (PROVIDER_FIELDS.includes(name))
+      place.at(name).report(`belongs in the provider, as in provider: { ${name} }`);
+    else place.refersTo(name, 'option', [...OPTION_NAMES, ...otherOptions]);
+  }
 
   const { provider, backend, seed, clock, baseUrl, maxRequests } = options;
   const isHalfPackage =
