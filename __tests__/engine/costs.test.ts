@@ -92,3 +92,9 @@ test('a refusal may spend quota', async () => {
     [200, 429, 2],
   );
 });
+
+test('a limit passes by the endpoints that it excepts', async () => {
+  const limits = [{ quota: '0/day', appliesTo: { exceptEndpoints: ['/search/**'] } }];
+  const { get } = openShort({ limits, routes: { '/search/code': 1, '/gists': 1 } });
+  expect([(await get('/search/code')).status, (await get('/gists')).status]).toEqual([200, 429]);
+});

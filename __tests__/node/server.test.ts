@@ -68,9 +68,10 @@ test('a client that vanishes leaves no slot and no timer', async () => {
   expect(sim.journal()).toMatchObject([{ path: '/ping', outcome: 'aborted' }]);
   await clock.advance('1s');
   expect(await status()).toBe(200);
-  await expect(clock.run(() => new Promise(() => {}), { patience: 0 })).rejects.toThrow(
-    'no timer is left',
-  );
+  // Not installed, or the timer with which fetch counts its timeouts would be on this clock too.
+  await expect(
+    clock.run(() => new Promise(() => {}), { patience: 0, install: false }),
+  ).rejects.toThrow('no timer is left');
   expect(sim.status().time).toBe('2026-01-01T00:00:01.000Z');
 });
 

@@ -1,29 +1,8 @@
-import { createFakeClock, createSimulator } from 'tapyr-sim';
+import { starterFor, wire } from '../support/json-api';
 
 const API = 'https://drive.test/drive/v3';
+const start = starterFor('google-drive', API);
 
-function start({ steps = [], ...options } = {}) {
-  const clock = createFakeClock();
-  const scenario = { steps };
-  const sim = createSimulator({
-    provider: 'google-drive',
-    baseUrl: API,
-    clock,
-    scenario,
-    ...options,
-  });
-  const send = (path, method = 'GET', body = undefined) =>
-    sim.fetch(API + path, {
-      method,
-      headers: { authorization: 'Bearer sim-api-key', 'content-type': 'application/json' },
-      body: JSON.stringify(body),
-    });
-  const json = async (path, method = 'GET', body = undefined) =>
-    (await send(path, method, body)).json();
-  return { clock, sim, send, json };
-}
-
-const wire = async (response) => [response.status, await response.text()];
 const reasonOf = async (response) => {
   const { code, errors } = (await response.json()).error;
   expect(code).toBe(response.status);

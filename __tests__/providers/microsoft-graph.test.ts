@@ -1,29 +1,7 @@
-import { createFakeClock, createSimulator } from 'tapyr-sim';
+import { starterFor, wire } from '../support/json-api';
 
 const API = 'https://graph.test/v1.0';
-
-function start({ steps = [], ...options } = {}) {
-  const clock = createFakeClock();
-  const scenario = { steps };
-  const sim = createSimulator({
-    provider: 'microsoft-graph',
-    baseUrl: API,
-    clock,
-    scenario,
-    ...options,
-  });
-  const send = (path, method = 'GET', body = undefined) =>
-    sim.fetch(API + path, {
-      method,
-      headers: { authorization: 'Bearer sim-api-key', 'content-type': 'application/json' },
-      body: JSON.stringify(body),
-    });
-  const json = async (path, method = 'GET', body = undefined) =>
-    (await send(path, method, body)).json();
-  return { clock, sim, send, json };
-}
-
-const wire = async (response) => [response.status, await response.text()];
+const start = starterFor('microsoft-graph', API);
 
 describe('errors', () => {
   it('tells a missing token from a wrong one', async () => {

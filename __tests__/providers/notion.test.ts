@@ -1,23 +1,7 @@
-import { createFakeClock, createSimulator } from 'tapyr-sim';
+import { starterFor, wire } from '../support/json-api';
 
 const API = 'https://notion.test/v1';
-
-function start({ steps = [], ...options } = {}) {
-  const clock = createFakeClock();
-  const scenario = { steps };
-  const sim = createSimulator({ provider: 'notion', baseUrl: API, clock, scenario, ...options });
-  const send = (path, method = 'GET', body = undefined) =>
-    sim.fetch(API + path, {
-      method,
-      headers: { authorization: 'Bearer sim-api-key', 'content-type': 'application/json' },
-      body: JSON.stringify(body),
-    });
-  const json = async (path, method = 'GET', body = undefined) =>
-    (await send(path, method, body)).json();
-  return { clock, sim, send, json };
-}
-
-const wire = async (response) => [response.status, await response.text()];
+const start = starterFor('notion', API);
 
 const SOURCE = { data_source_id: 'd5000000-0000-4000-8000-000000000001' };
 const QUERY = `/data_sources/${SOURCE.data_source_id}/query`;

@@ -84,7 +84,12 @@ describe('errors and limits', () => {
     expect(await wire(refusal)).toBe(
       '429 {"success":false,"errors":[{"code":429,"error":"Too many requests"}]}',
     );
-    expect([...refusal.headers.keys()]).toEqual(['content-type', 'date', 'retry-after']);
+    expect([...refusal.headers.keys()]).toEqual([
+      'content-length',
+      'content-type',
+      'date',
+      'retry-after',
+    ]);
 
     const other = await session('monitor-2');
     expect((await other.send('/session/status')).status).toBe(200);

@@ -10,9 +10,9 @@ import type { FakeTimeout, TimerHost } from './fake-timeout';
 import { type ClockPlatform, WEB_PLATFORM } from './platform';
 import { replace } from './replace';
 import { limitsOf, type RunLimits, type RunOptions } from './run-options';
+import { SimulatedTime } from './simulated-time';
 import { startTimeOf } from './start-time';
 import { stuckOn, stuckOnChild, type StuckRunError } from './stuck-run';
-import { Timeline } from './timeline';
 import type { TimerQueue } from './timer-queue';
 
 /** A clock that moves only when told to. */
@@ -46,7 +46,7 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
   readonly numbered = new Map<number, FakeTimeout>();
   /** False for as long as no client could have waited on this clock. */
   hasBeenUsed = false;
-  private readonly timeline: Timeline;
+  private readonly time: SimulatedTime;
   private readonly notes = new Set<{ description: string }>();
   private readonly runs = new Set<(error: Error) => void>();
   private installs = 0;
@@ -57,15 +57,15 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
     start: number,
     readonly platform: ClockPlatform,
   ) {
-    this.timeline = new Timeline(
+    this.time = new SimulatedTime(
       start,
       platform.realWork(),
       new BackendCalls(platform.callContext?.()),
     );
-    this.queue = this.timeline.queue;
+    this.queue = this.time.queue;
   }
 
-  now = (): number => this.timeline.now();
+  now = (): number => this.time.now();
 
   sleep = async (duration: Duration, signal?: AbortSignal): Promise<void> => {
     const delayMs = Math.ceil(toMilliseconds(duration));
@@ -81,15 +81,15 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
     if (target > LATEST_TIME) throw new TapyrSimError('the clock cannot move past the year 9999');
     this.advances++;
     try {
-      await this.timeline.idle();
+      await this.time.idle();
       while (this.queue.next && this.queue.next.dueAt <= target) {
-        this.timeline.fire(this.queue.next);
-        await this.timeline.idle();
+        this.time.fire(this.queue.next);
+        await this.time.idle();
       }
     } finally {
       this.advances--;
     }
-    this.timeline.moveTo(target);
+    this.time.moveTo(target);
     this.hasBeenUsed = true;
   };
 
@@ -107,20 +107,18 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
     };
   };
 
-  hold = <T>(work: Promise<T>): Promise<T> => this.timeline.hold(work);
+  hold = <T>(work: Promise<T>): Promise<T> => this.time.hold(work);
 
   waitFor<Result>(start: () => Result): Result {
-    const { timeline } = this;
-    return this.runs.size === 0
-      ? start()
-      : timeline.backendCalls.make(start, () => timeline.wake());
+    const { time } = this;
+    return this.runs.size === 0 ? start() : time.backendCalls.make(start, () => time.wake());
   }
 
   waitForServer(port: number, work: Promise<unknown>): Promise<unknown> {
-    const { timeline } = this;
+    const { time } = this;
     return this.runs.size === 0
-      ? timeline.hold(work)
-      : timeline.backendCalls.awaitServer(port, work).finally(() => timeline.wake());
+      ? time.hold(work)
+      : time.backendCalls.awaitServer(port, work).finally(() => time.wake());
   }
 
   run = async <T>(job: () => T | Promise<T>, options: RunOptions = {}): Promise<T> => {
@@ -134,7 +132,7 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
       cleanUps.push(replace(Math, { random: createDraw(options.seed, 'Math.random') }));
     }
     if (this.runs.size === 0)
-      cleanUps.push(this.timeline.realWork.watch(), () => this.timeline.backendCalls.stop());
+      cleanUps.push(this.time.realWork.watch(), () => this.time.backendCalls.stop());
 
     let settled = false;
     const outcome = new Promise<T>((resolve, reject) => {
@@ -144,7 +142,7 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
     });
     const settle = (): void => {
       settled = true;
-      this.timeline.wake();
+      this.time.wake();
     };
     outcome.then(settle, settle);
 
@@ -173,7 +171,7 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
   }
 
   private async driveUntil(isSettled: () => boolean, limits: RunLimits): Promise<void> {
-    const { timeline } = this;
+    const { time } = this;
     const deadline = this.now() + limits.timeLimitMs;
     let lastActiveAt = realElapsedMs();
     let lastWantedTime = this.now();
@@ -184,18 +182,18 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
     };
 
     for (;;) {
-      await timeline.quiet();
+      await time.quiet();
       if (isSettled()) return;
 
       const timer = this.queue.next;
-      if (!timer || !timeline.hasReached(timer)) {
-        const isBusy = this.waitsForChild(limits) || timeline.isBusy();
+      if (!timer || !time.hasReached(timer)) {
+        const isBusy = this.waitsForChild(limits) || time.isBusy();
         if (isBusy) noteActivity();
         if (
           isBusy ||
           (this.needsNoTimer() && realElapsedMs() - lastActiveAt <= limits.patienceMs)
         ) {
-          await timeline.pause();
+          await time.pause();
           continue;
         }
       }
@@ -208,7 +206,7 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
       if (++fired > limits.timerLimit) {
         throw this.stuck(`it passed its timerLimit of ${formatCount(limits.timerLimit)} timers`);
       }
-      timeline.fire(timer);
+      time.fire(timer);
       if (!timer.isHousekeeping) noteActivity();
     }
   }
@@ -219,8 +217,8 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
   }
 
   private waitsForChild({ childPatienceMs }: RunLimits): boolean {
-    if (!this.timeline.mayWaitForChild()) return false;
-    if (this.timeline.realWork.silenceMs() <= childPatienceMs) return true;
+    if (!this.time.mayWaitForChild()) return false;
+    if (this.time.realWork.silenceMs() <= childPatienceMs) return true;
     throw stuckOnChild(
       `no request has come for ${formatDuration(childPatienceMs)} of real time`,
       'To wait longer in clock.run, raise childPatience',
@@ -229,7 +227,7 @@ class SteppedClock implements FakeClock, SteerableClock, TimerHost {
 
   private outOfTimers(): StuckRunError {
     const reason = 'no timer is left';
-    return this.notes.size === 0 && this.timeline.realWork.children() !== 'none'
+    return this.notes.size === 0 && this.time.realWork.children() !== 'none'
       ? stuckOnChild(reason, 'To wait for one here, wrap it in clock.hold()')
       : this.stuck(reason);
   }

@@ -77,7 +77,7 @@ function defineFetchedResponse(): FetchedResponseClass {
       if (this.#holder ?? (this.#wasReadWhole || body === null)) return this.#held().text();
       this.#wasReadWhole = true;
       this.#provenance.request.signal?.throwIfAborted();
-      return decodeText(isStream(body) ? (await readCapped(body, Infinity)).bytes : body!);
+      return decodeText(isStream(body) ? (await readCapped(body, Infinity)).bytes : body);
     }
 
     async json(): Promise<unknown> {

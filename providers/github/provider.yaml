@@ -35,7 +35,7 @@ spec:
       max: 5000
       window: { fromFirstRequest: 1h }
       scope: { by: [account] }
-      appliesTo: { endpoints: [/user, /orgs/**, /repos/**, /rate_limit] }
+      appliesTo: { exceptEndpoints: [/search/**] }
       costs:
         - { endpoints: [/rate_limit], cost: 0 }
       sync: &limit-headers

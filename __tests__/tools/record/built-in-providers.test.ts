@@ -6,7 +6,7 @@ import { lintProvider, record } from 'tapyr-sim/collector';
 import { parse, stringify } from 'yaml';
 import { folderWith } from '../../support/package-folder';
 import { readRecording, run } from './support';
-import { allOr } from '../../client/collector/built-in';
+import { allOr, PROVIDERS as ALL } from '../../client/collector/built-in';
 
 const PROVIDERS = join(__dirname, '../../../providers');
 const NAMES = allOr('aruba-central-classic', 'github', 'slack');
@@ -109,7 +109,7 @@ function realVarsOf({ path, vars }, urls) {
   return Object.keys(vars).map((name) => [name, groups?.[name] ?? url.searchParams.get(name)]);
 }
 
-test('there are 14 built-in providers to go through', () => expect(NAMES).toHaveLength(14));
+test('there are 14 built-in providers to go through', () => expect(ALL).toHaveLength(14));
 
 test.each(NAMES)('%s is recorded, made into a package, linted and replayed', async (name) => {
   const folder = folderWith();

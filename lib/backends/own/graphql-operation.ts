@@ -1,7 +1,7 @@
 import { firstValues, type PlainRequest } from '../../base/http/http';
 import { isRecord, tryParseJson } from '../../base/json/json';
 
-export interface Operation {
+export interface GraphQlOperation {
   /** Its own name, or else its first field. */
   name: string;
   isMutation: boolean;
@@ -13,7 +13,7 @@ const START = /^\s*(?:\{\s*[A-Za-z_.]|(?:query|mutation|subscription|fragment)\b
 const LABEL_SELECTOR = /^\s*\{\s*[\w.]+\s*[=!<>]/;
 
 /** The operation that a request asks for, if it is GraphQL. The executor is the one to judge the rest. */
-export function operationOf({ method, query, body }: PlainRequest): Operation | undefined {
+export function operationOf({ method, query, body }: PlainRequest): GraphQlOperation | undefined {
   if (method === 'GET' ? !query.has('query') : !body.includes('"query"')) return undefined;
   const fields = method === 'GET' ? firstValues(query) : tryParseJson(body);
   if (!isRecord(fields) || typeof fields.query !== 'string') return undefined;

@@ -8,11 +8,11 @@ import { rawText } from '../../base/json/raw-json';
 import { escapeRegExp } from '../../base/text/regexp';
 import type { Eventually } from '../../base/time/eventually';
 import type { Answered } from '../../engine/backend';
-import type { Operation } from './graphql-operation';
+import type { GraphQlOperation } from './graphql-operation';
 
 interface Circumstances {
   request: PlainRequest;
-  operation: Operation | undefined;
+  operation: GraphQlOperation | undefined;
   /** The origin by which the upstream knows itself. */
   ownOrigin: string | undefined;
 }

@@ -10,7 +10,7 @@ import {
 } from '../../engine/backend';
 import type { Address } from '../../engine/policy';
 import { Router } from '../../engine/router';
-import { type Operation, operationOf } from './graphql-operation';
+import { type GraphQlOperation, operationOf } from './graphql-operation';
 import { guessRoute } from './guessed-routes';
 import { inspect } from './inspect-answer';
 import type { Upstream } from './upstream';
@@ -40,7 +40,7 @@ export function ownBackend(
     const send = upstream.connect(clock);
     const routes = new Map<string, ServedRoute>();
 
-    async function serve(visit: Visit, operation: Operation | undefined): Promise<Served> {
+    async function serve(visit: Visit, operation: GraphQlOperation | undefined): Promise<Served> {
       const { request, signal } = visit;
       try {
         const response = await send(urlFor(visit), initFor(request, signal));
@@ -73,7 +73,7 @@ export function ownBackend(
     function routeFor(
       method: string,
       template: string,
-      operation: Operation | undefined,
+      operation: GraphQlOperation | undefined,
     ): ServedRoute {
       const path = operation ? `${template}#${operation.name.slice(0, 100)}` : template;
       const name = `${method} ${path} ${operation?.isMutation}`;

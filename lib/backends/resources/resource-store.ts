@@ -141,7 +141,7 @@ export class ResourceStore {
 /** As the seeds have them, so that a number stays a number. */
 function parentFieldsOf({ path, items = [] }: ResourceSpec, vars: Vars): string {
   const fields = variablesOf(path).flatMap((name) => {
-    const sample = items.find((item) => name in item)?.[name];
+    const sample: unknown = items.find((item) => name in item)?.[name];
     const isNumber = typeof sample === 'number' && /^\d+$/.test(vars[name]!);
     return sample === undefined
       ? []

@@ -37,6 +37,7 @@ function selects({ methods, endpoints }: RequestSelector, { method, path }: Endp
 
 export function appliesTo({ appliesTo = {} }: Limit, endpoint: Endpoint): boolean {
   const excluded = endpoint.isAuth ? 'exclude' : 'only';
+  if (compileRouteGlobs(appliesTo.exceptEndpoints ?? [])(endpoint.path)) return false;
   return appliesTo.authRequests !== excluded && selects(appliesTo, endpoint);
 }
 

@@ -23,6 +23,8 @@ export interface Limit {
   /** Each combination of these has its own counter. */
   scope?: { by?: ScopePart[] };
   appliesTo?: RequestSelector & {
+    /** Globs for the endpoints that it passes by. */
+    exceptEndpoints?: string[];
     requestsWithVar?: Identifier | Identifier[];
     authRequests?: AuthRequests;
   };

@@ -1,7 +1,7 @@
 import { type Exchange, follows, type Moment, type PageMark } from '../exchange';
 
 /** One request for a page. */
-export interface Visit {
+export interface PageRead {
   moment: Moment;
   /** Without its items, which would be too much to keep. */
   page: Pick<PageMark, 'start' | 'byKey' | 'leadsTo' | 'received'>;
@@ -23,16 +23,16 @@ export interface Circling {
   /** The furthest that the sender has read. */
   reach: number;
   /** The page that a request which failed would have repeated. */
-  repeatOf?: Visit;
+  repeatOf?: PageRead;
 }
 
 /** A visit, and the two that may explain it. */
 export interface Step {
-  visit: Visit;
+  visit: PageRead;
   /** The visit that called for it. Without one it is a beginning, a jump or a repeat. */
-  cause: Visit | undefined;
+  cause: PageRead | undefined;
   /** The visit that was answered last, unless the two were under way together. */
-  previous: Visit | undefined;
+  previous: PageRead | undefined;
   overlaps: boolean;
 }
 
@@ -46,9 +46,9 @@ export class Crawl {
   /** Whether so many are reading that some were forgotten. */
   isCrowded = false;
   private stepsInTurn = 0;
-  private latest: Visit | undefined;
+  private latest: PageRead | undefined;
   /** Visits whose next request has not come. */
-  private readonly open: Visit[] = [];
+  private readonly open: PageRead[] = [];
 
   /** Whether a request that nothing called for could be from a second reader, or past a failure. */
   get isBusy(): boolean {
@@ -82,14 +82,14 @@ export class Crawl {
    * A request on another connection may have been on its way. But nobody can guess a cursor, and
    * a client that has been reading page by page has only had to connect again.
    */
-  private isInTurn(earlier: Visit, later: Visit): boolean {
+  private isInTurn(earlier: PageRead, later: PageRead): boolean {
     if (follows(earlier.moment, later.moment)) return true;
     return cameAfter(earlier, later) && (later.cursor === 'given' || this.stepsInTurn > 1);
   }
 
-  private takeCause(visit: Visit): Visit | undefined {
+  private takeCause(visit: PageRead): PageRead | undefined {
     const { start } = visit.page;
-    let cause: Visit | undefined;
+    let cause: PageRead | undefined;
     for (const one of this.open) {
       // A client that counts for itself finds the end by asking for one page more.
       const callsForIt = one.next === start || (endsList(one) && start > one.next);
@@ -107,7 +107,7 @@ export class Crawl {
   }
 }
 
-function visitOf(moment: Moment, mark: PageMark, cursor: Exchange['cursor']): Visit {
+function visitOf(moment: Moment, mark: PageMark, cursor: Exchange['cursor']): PageRead {
   const { start, byKey, leadsTo } = mark;
   const { outcome } = moment.entry;
   // A client may wait for a slow page, or time out and ask again.
@@ -118,10 +118,10 @@ function visitOf(moment: Moment, mark: PageMark, cursor: Exchange['cursor']): Vi
   return { moment, page: { start, byKey, leadsTo, received }, cursor, next, isUnsure };
 }
 
-function cameAfter(earlier: Visit, later: Visit): boolean {
+function cameAfter(earlier: PageRead, later: PageRead): boolean {
   return later.moment.entry.id > earlier.moment.latestId;
 }
 
-export function endsList({ page: { received }, next }: Visit): boolean {
+export function endsList({ page: { received }, next }: PageRead): boolean {
   return received !== undefined && next >= received.total;
 }

@@ -1,12 +1,12 @@
 import { follows, nameOf } from '../exchange';
 import { pauseBetween } from './callers';
-import { type Crawl, endsList, type Step, type Visit } from './crawl';
+import { type Crawl, endsList, type Step, type PageRead } from './crawl';
 import type { Breach } from './rule';
 
 /** Items that a client went past: from where `before` left it, up to `beyond`. */
 interface Hole {
-  before: Visit;
-  beyond: Visit;
+  before: PageRead;
+  beyond: PageRead;
   /** Later requests for its first item, less those that were only part of a new crawl. */
   returns: number;
   /** Crawls that have begun since, and have not yet passed it. */
@@ -60,7 +60,7 @@ export class LostPages {
     this.total = total;
   }
 
-  private skips(before: Visit, { moment, page }: Visit): boolean {
+  private skips(before: PageRead, { moment, page }: PageRead): boolean {
     const { start, received, byKey } = page;
     if (!received || before.next >= Math.min(start, received.total)) return false;
     if (before.isUnsure || endsList(before) || before.page.leadsTo !== undefined) return false;
@@ -86,7 +86,7 @@ export class LostPages {
     return !(knowsLastPage && (received.end >= received.total || start === this.lastPageStart));
   }
 
-  private add(before: Visit, beyond: Visit): void {
+  private add(before: PageRead, beyond: PageRead): void {
     if (this.holes.length >= MOST_HOLES)
       this.holes = this.holes.filter(({ returns }) => returns <= 0);
     if (this.holes.length < MOST_HOLES)
@@ -106,7 +106,7 @@ export class LostPages {
   }
 }
 
-function asksFor({ page: { start, received } }: Visit, offset: number): boolean {
+function asksFor({ page: { start, received } }: PageRead, offset: number): boolean {
   return start === offset || (start < offset && offset < (received?.end ?? 0));
 }
 

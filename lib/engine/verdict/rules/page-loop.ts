@@ -1,7 +1,7 @@
 import { fingerprint } from '../../../base/seeds/hash';
 import { type Moment, nameOf, type PageMark } from '../exchange';
 import { type Callers, pauseBetween } from './callers';
-import { type Circling, type Crawl, endsList, type Step, type Visit } from './crawl';
+import { type Circling, type Crawl, endsList, type Step, type PageRead } from './crawl';
 import { type Breach, LONGEST_PAUSE_MS } from './rule';
 
 const REPEATS = 5;
@@ -64,7 +64,7 @@ export class PageLoops {
     visit: { moment, page, cursor },
     cause,
     previous,
-  }: Step): Visit | undefined {
+  }: Step): PageRead | undefined {
     if (cause || !previous?.page.received) return undefined;
     const pauseMs = pauseBetween(previous.moment, moment);
     const { toleranceMs } = this.callers;
@@ -83,7 +83,7 @@ export class PageLoops {
     return pauseMs <= Math.min(longestMs, LONGEST_PAUSE_MS) ? previous : undefined;
   }
 
-  private suspect({ page, cursor, next }: Visit, { count, evidence }: Circling): void {
+  private suspect({ page, cursor, next }: PageRead, { count, evidence }: Circling): void {
     if (count < REPEATS * this.callers.atOnce) return;
     const staysPut = cursor !== 'empty' && next > page.start;
     this.loop ??= { evidence, exit: staysPut ? next : undefined, exits: 0 };
@@ -91,7 +91,7 @@ export class PageLoops {
 }
 
 /** A retry of a repeat is one too, and so is following a cursor that leads back. */
-function repeatCalledFor(cause: Visit): Visit | undefined {
+function repeatCalledFor(cause: PageRead): PageRead | undefined {
   if (!cause.page.received) return cause.circling?.repeatOf;
   return cause.page.leadsTo === undefined ? undefined : cause;
 }
@@ -101,8 +101,8 @@ function contentsOf(keys: readonly string[]): string | undefined {
 }
 
 function bringsNothingNew(
-  { page, cursor, contents }: Visit,
-  earlier: Visit,
+  { page, cursor, contents }: PageRead,
+  earlier: PageRead,
   reach: number,
 ): boolean {
   const { end, total } = page.received!;

@@ -7,7 +7,7 @@ import { type Timer, TimerQueue } from './timer-queue';
 const QUIET_TURNS = 4;
 
 /** Simulated time, the timers that lie ahead, and what keeps time from jumping to them. */
-export class Timeline {
+export class SimulatedTime {
   readonly queue = new TimerQueue(() => this.backendCalls.current);
   private holds = 0;
   private readonly pauses = new Set<() => void>();
