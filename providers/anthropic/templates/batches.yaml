@@ -5,7 +5,7 @@ metadata:
   description: The message batches in which requests failed.
 spec:
   provider: anthropic
-  defaultInterval: 1h
+  defaultInterval: 5m
   request: { path: /v1/messages/batches }
   estimate: { pagesPerRun: 2 }
   extract:

@@ -5,7 +5,7 @@ metadata:
   description: The files of more than 4.5 MB.
 spec:
   provider: anthropic
-  defaultInterval: 1h
+  defaultInterval: 5m
   request: { path: /v1/files }
   pagination:
     type: cursor

@@ -5,7 +5,7 @@ metadata:
   description: The batches in which requests failed.
 spec:
   provider: openai
-  defaultInterval: 1h
+  defaultInterval: 5m
   request: { path: /batches }
   extract:
     items: response.body.data

@@ -5,7 +5,7 @@ metadata:
   description: The files of more than 4.5 MB.
 spec:
   provider: openai
-  defaultInterval: 1h
+  defaultInterval: 5m
   request: { path: /files }
   estimate: { pagesPerRun: 2 }
   extract:
