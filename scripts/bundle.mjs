@@ -22,6 +22,11 @@ const __dirname = __pathOf(new URL('.', import.meta.url));`;
 const COMMONJS_BANNER = `'use strict';
 const { Array, BigInt, JSON, Map, Math, Number, Object, Set, String, Symbol } = globalThis;`;
 
+// Each call into another chunk would pass two getters. Only an export that is set later needs them.
+const PLAIN_EXPORTS = `
+if (!Object.values(module.exports).includes(undefined)) module.exports = { ...module.exports };
+`;
+
 /** The validators are large and generated, so every build shares one minified copy. */
 const sharedValidators = {
   name: 'shared-validators',
@@ -121,9 +126,10 @@ async function buildCommonJs(options) {
       /\bimport(\("\.\/bin-[\w-]+\.cjs"\))/g,
       'Promise.resolve(require$1)',
     );
+    const footer = basename(path).includes('chunk-') ? PLAIN_EXPORTS : '';
     writeFileSync(
       `dist/${basename(path)}`,
-      required.replace(/^(#!.*\n)?/, `$1${COMMONJS_BANNER}\n`),
+      required.replace(/^(#!.*\n)?/, `$1${COMMONJS_BANNER}\n`) + footer,
     );
   }
 }

@@ -45,6 +45,25 @@ test.each([
   expect((await fetch(`${server.url}/ping`)).status).toBe(200);
 });
 
+test('an idle connection has no time limit, and pipelined answers come whole and in order', async () => {
+  await serve();
+  const request = (line) => `${line} HTTP/1.1\r\nHost: a\r\n\r\n`;
+  const socket = sendRaw(['POST /first', 'HEAD /ping', 'POST /last'].map(request).join(''));
+  let answers = '';
+  socket.on('data', (chunk) => (answers += chunk));
+  await until(() => answers.includes('"last"'));
+  socket.destroy();
+
+  expect(answers.match(/HTTP\/1.1 200|"first"|"last"/g)).toEqual([
+    'HTTP/1.1 200',
+    '"first"',
+    'HTTP/1.1 200',
+    'HTTP/1.1 200',
+    '"last"',
+  ]);
+  expect(answers).not.toMatch(/timeout=/);
+});
+
 test('__proto__ is a name like any other', async () => {
   await serve();
   const init = { method: 'POST', body: '{"__proto__": {"polluted": true}}' };

@@ -14,12 +14,12 @@ export function guessRoute(path: string): { template: string; vars: Record<strin
   let count = 0;
   const segments = path.split('/').map((segment) => {
     if (!/[\dA-Z@]/.test(segment)) return segment;
-    const [, stem = '', extension = ''] = /^(.*?)(\.[a-z]{2,4})?$/.exec(segment) ?? [];
+    const stem = segment.replace(/\.[a-z]{2,4}$/, '');
     if (!LOOKS_LIKE_ID.some((pattern) => pattern.test(stem))) return segment;
     const name = ++count === 1 ? 'id' : `id${count}`;
     const isAddress = /@|%40/.test(stem);
     vars[name] = isAddress ? segment : stem;
-    return `{${name}}${isAddress ? '' : extension}`;
+    return `{${name}}${isAddress ? '' : segment.slice(stem.length)}`;
   });
   return { template: segments.join('/'), vars };
 }

@@ -1,6 +1,6 @@
 import { BOUNDS } from '../../base/bounds';
 import { messageOf } from '../../base/errors';
-import { type Incoming, isHopByHop, replyOfResponse } from '../../base/http/reply';
+import { type Incoming, isHopByHop, replyOfResponse, searchOf } from '../../base/http/reply';
 import {
   type BackendFactory,
   declined,
@@ -67,7 +67,7 @@ export function ownBackend(
         upstream.basePath !== undefined && (prefix === '' || path !== request.path);
       const target =
         isUnderBase && request.path !== prefix ? upstream.basePath! + path : request.path;
-      return (upstream.origin ?? request.origin) + target + (request.search ?? '');
+      return (upstream.origin ?? request.origin) + target + searchOf(request);
     }
 
     function routeFor(

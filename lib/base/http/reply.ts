@@ -8,6 +8,11 @@ export interface Incoming extends PlainRequest {
   bytes?: Uint8Array;
 }
 
+/** With its `?`, or empty. */
+export function searchOf({ search, query }: Incoming): string {
+  return search ?? (query.size > 0 ? `?${query.toString()}` : '');
+}
+
 /** By lower-case name. A list is a header that repeats. */
 export type ReplyHeaders = Record<string, string | string[]>;
 

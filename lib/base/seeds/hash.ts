@@ -28,13 +28,28 @@ export function toUnit(hash: number): number {
 
 /** Tells texts apart without keeping them. It is no cryptographic digest. */
 export function fingerprint(text: string): string {
-  // `mixText` from 1 and from 2, in one pass.
+  const [first, second] = mixTwice([text]);
+  return first.toString(36) + second.toString(36);
+}
+
+/** A fingerprint of several texts that is quicker to make, and not fit to be shown. */
+export function mapKeyOf(texts: readonly string[]): string {
+  const [first, second] = mixTwice(texts);
+  return String.fromCharCode(first >>> 16, first & 0xffff, second >>> 16, second & 0xffff);
+}
+
+/** `mixText` from 1 and from 2, in one pass. */
+function mixTwice(texts: readonly string[]): [number, number] {
   let first = 1;
   let second = 2;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    first = Math.imul(first ^ code, 0x01000193);
-    second = Math.imul(second ^ code, 0x01000193);
+  for (const text of texts) {
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      first = Math.imul(first ^ code, 0x01000193);
+      second = Math.imul(second ^ code, 0x01000193);
+    }
+    first = mix(first, text.length) | 0;
+    second = mix(second, text.length) | 0;
   }
-  return mix(first, text.length).toString(36) + mix(second, text.length).toString(36);
+  return [first >>> 0, second >>> 0];
 }

@@ -1,7 +1,7 @@
 import { mixWide } from '../../base/seeds/hash';
 
 // A cursor is an offset or a rank behind a checksum, so that a client which builds or damages one gets a 400.
-const CURSOR = /^c(\d{1,10})z(0|-?[1-9]\d{0,14})_?$/;
+const CURSOR = /^c(0|[1-9]\d{0,9})z(0|-?[1-9]\d{0,14})_?$/;
 
 /** Of 30 bits and in decimal, which V8 prints and parses on a fast path. */
 function checksum(offset: number): number {
@@ -17,5 +17,5 @@ export function decodeCursor(cursor: string): number | undefined {
   const match = CURSOR.exec(cursor);
   if (!match) return undefined;
   const offset = Number(match[2]);
-  return String(checksum(offset)) === match[1] ? offset : undefined;
+  return checksum(offset) === Number(match[1]) ? offset : undefined;
 }

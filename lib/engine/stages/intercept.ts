@@ -1,4 +1,5 @@
 import type { PlainReply } from '../../base/http/http';
+import { searchOf } from '../../base/http/reply';
 import { parseDuration, SECOND_MS } from '../../base/time/duration';
 import type { ScenarioStep } from '../../formats/kinds/scenario';
 import type { Strikes } from '../scenario/strikes';
@@ -15,8 +16,8 @@ export function intercept(
   if (errors) return end(call, 'injected_error', injectError(world, call, errors));
   if (!redirect) return undefined;
 
-  const { origin, path, query } = call.request;
-  const location = origin + path + (query.size > 0 ? `?${query.toString()}` : '');
+  const { request } = call;
+  const location = request.origin + request.path + searchOf(request);
   return end(call, 'redirected', {
     status: redirect.status ?? 307,
     headers: { location },

@@ -18,6 +18,7 @@ import { idempotencyKeyIn, type KeyUse } from '../idempotency';
 import type { PageRequest } from '../pagination/page-request';
 import type { Strikes } from '../scenario/strikes';
 import { cutConnection } from '../spoilers/interrupted-body';
+import type { PageMark } from '../verdict/exchange';
 import type { World } from '../world';
 import { end, type Ending, type Identified, type Metered, type Notes, withoutAnswer } from './call';
 import { hasFinalCost, refundNotModified, settle } from './settle';
@@ -115,13 +116,19 @@ function answered(
 
   const { page, created } = served;
   const notes: Notes = {};
-  if (page) notes.page = Object.assign({ list: listKeyOf(call, call.asked as PageRequest) }, page);
+  if (page) notes.page = markIn(listKeyOf(call, call.asked as PageRequest), page);
   if (created !== undefined) {
     const key = idempotencyKeyIn(call, world.policy.idempotency?.header ?? 'idempotency-key');
     notes.write = { created, key, isReplay: keyUse?.earlier !== undefined, wasAnswered: true };
   }
   const outcome = served.hasErrors ? 'graphql_errors' : status === 404 ? 'not_found' : 'served';
   return end(call, outcome, reply, notes);
+}
+
+/** Field by field, which takes a fraction of the time of a spread. */
+function markIn(list: string, page: Omit<PageMark, 'list'>): PageMark {
+  const { start, byKey, leadsTo, isUnknown, keys, held, received } = page;
+  return { list, start, byKey, leadsTo, isUnknown, keys, held, received };
 }
 
 /** Where the backend's stream fails, the client sees a cut connection, and the journal has the cause. */

@@ -1,6 +1,6 @@
 import type { PlainRequest } from '../../base/http/http';
-import type { Incoming } from '../../base/http/reply';
-import { fingerprint } from '../../base/seeds/hash';
+import { type Incoming, searchOf } from '../../base/http/reply';
+import { mapKeyOf } from '../../base/seeds/hash';
 import type { JsonList, Ranks } from '../pagination/json-list';
 import type { PageRequest } from '../pagination/page-request';
 
@@ -134,9 +134,7 @@ export function follows(earlier: Moment, later: Moment): boolean {
 
 /** The same for a request and its retries, even with a new token. */
 export function identityOf({ request }: Pick<Exchange, 'request'>): string {
-  return fingerprint(
-    `${request.method} ${request.path}?${request.query.toString()} ${contentOf(request)}`,
-  );
+  return mapKeyOf([request.method, request.path, searchOf(request), contentOf(request)]);
 }
 
 /** A client draws a new boundary each time that it sends a form, and bytes that are no text all decode alike. */

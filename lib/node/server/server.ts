@@ -19,7 +19,8 @@ export async function listen(engine: Engine, options: ListenOptions): Promise<Si
   const { port = 0, host = '127.0.0.1' } = options;
   const controlledClock = options.manualClock ? fakeClockOf(engine) : undefined;
   const cors = new Cors(options.cors);
-  const server = createServer();
+  // Closing an idle connection would be a fault that no scenario asked for, in a client's next request.
+  const server = createServer({ keepAliveTimeout: 0 });
   try {
     await startListening(server, port, host);
   } catch (cause) {

@@ -54,8 +54,12 @@ export function send(response: ServerResponse, { status, headers, body }: Reply)
   const statesSize = size === 0 && response.req.method === 'HEAD' && 'content-length' in headers;
   if (!forbidsBody(status) && !statesSize) headers['content-length'] = String(size);
   response.writeHead(status, headers);
+  // `end(body)` would add an empty chunk, and writing two costs a good deal more than one.
+  response.cork();
   // ASCII is the same in both, and Latin-1 is written with a plain copy.
-  response.end(body, size === body.length ? 'latin1' : 'utf8');
+  response.write(body, size === body.length ? 'latin1' : 'utf8');
+  response.uncork();
+  response.end();
 }
 
 /** Each chunk is on the wire before the next is asked for, so that a cut loses none of them. */

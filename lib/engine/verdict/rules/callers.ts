@@ -29,9 +29,12 @@ export class Callers implements Watcher {
     this.atOnce = Math.max(this.atOnce, moment.latestId - id + 1);
     const key = identityOf(exchange);
     const group = this.groups.get(key);
-    if (group && !follows(group.first, moment))
-      group.largest = Math.max(group.largest, ++group.size);
-    else this.groups.set(key, { first: moment, size: 1, largest: group?.largest ?? 1 });
+    if (!group) return void this.groups.set(key, { first: moment, size: 1, largest: 1 });
+    if (follows(group.first, moment)) {
+      group.first = moment;
+      group.size = 0;
+    }
+    group.largest = Math.max(group.largest, ++group.size);
   }
 
   /** Whether there has been one caller, and another who started now would not send this request. */

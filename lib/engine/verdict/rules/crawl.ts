@@ -49,6 +49,9 @@ export class Crawl {
   private latest: PageRead | undefined;
   /** Visits whose next request has not come. */
   private readonly open: PageRead[] = [];
+  // These two spare each new crawl a look at all that earlier ones have left open.
+  private earliestNext = Infinity;
+  private hasBeenUnsure = false;
 
   /** Whether a request that nothing called for could be from a second reader, or past a failure. */
   get isBusy(): boolean {
@@ -69,6 +72,8 @@ export class Crawl {
 
     this.stepsInTurn = latest && follows(latest.moment, moment) ? this.stepsInTurn + 1 : 0;
     this.latest = visit;
+    this.earliestNext = Math.min(this.earliestNext, visit.next);
+    this.hasBeenUnsure ||= visit.isUnsure;
     const { start, received } = visit.page;
     const isPastEnd = received && start >= received.total;
     if (!isPastEnd && this.open.push(visit) > MOST_OPEN) {
@@ -89,21 +94,34 @@ export class Crawl {
 
   private takeCause(visit: PageRead): PageRead | undefined {
     const { start } = visit.page;
-    let cause: PageRead | undefined;
-    for (const one of this.open) {
-      // A client that counts for itself finds the end by asking for one page more.
-      const callsForIt = one.next === start || (endsList(one) && start > one.next);
-      if (!callsForIt || one.isUnsure || !cameAfter(one, visit)) continue;
-      // Of several, the one that makes the sender look best.
-      if (!cause || (one.circling?.count ?? 0) <= (cause.circling?.count ?? 0)) cause = one;
-    }
-    cause ??= this.open.findLast(
-      (one) => one.isUnsure && one.next <= start && cameAfter(one, visit),
-    );
+    const cause = this.bestCauseOf(visit) ?? this.unsureCauseOf(visit);
     // The same page again may be another's request, so the sender of an unsure one may still go on.
     const staysOpen = cause?.isUnsure && cause.next === start;
-    if (cause && !staysOpen) this.open.splice(this.open.indexOf(cause), 1);
+    if (cause && !staysOpen) this.open.splice(this.open.lastIndexOf(cause), 1);
     return cause;
+  }
+
+  /** Of the visits that call for this one, the latest of those that make its sender look best. */
+  private bestCauseOf(visit: PageRead): PageRead | undefined {
+    const { start } = visit.page;
+    if (start < this.earliestNext) return undefined;
+    let best: PageRead | undefined;
+    let fewestRounds = Infinity;
+    for (let index = this.open.length - 1; index >= 0 && fewestRounds > 0; index--) {
+      const one = this.open[index]!;
+      // A client that counts for itself finds the end by asking for one page more.
+      const callsForIt = one.next === start || (start > one.next && endsList(one));
+      if (!callsForIt || one.isUnsure || !cameAfter(one, visit)) continue;
+      const rounds = one.circling?.count ?? 0;
+      if (rounds < fewestRounds) [best, fewestRounds] = [one, rounds];
+    }
+    return best;
+  }
+
+  private unsureCauseOf(visit: PageRead): PageRead | undefined {
+    if (!this.hasBeenUnsure) return undefined;
+    const { start } = visit.page;
+    return this.open.findLast((one) => one.isUnsure && one.next <= start && cameAfter(one, visit));
   }
 }
 
@@ -115,7 +133,9 @@ function visitOf(moment: Moment, mark: PageMark, cursor: Exchange['cursor']): Pa
   const isUnsure = isSlow || mark.isUnknown === true;
   const received = isUnsure ? undefined : mark.received;
   const next = received ? (leadsTo ?? received.end) : start;
-  return { moment, page: { start, byKey, leadsTo, received }, cursor, next, isUnsure };
+  const page = { start, byKey, leadsTo, received };
+  // With every field from the start, so that all visits have one shape for V8.
+  return { moment, page, cursor, next, isUnsure, contents: undefined, circling: undefined };
 }
 
 function cameAfter(earlier: PageRead, later: PageRead): boolean {
