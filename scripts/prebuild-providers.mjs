@@ -1,4 +1,4 @@
-// Writes each built-in package's checked documents to dist/prebuilt/.
+// Writes each built-in package's checked documents and compiled templates to dist/prebuilt/.
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 

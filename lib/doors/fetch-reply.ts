@@ -1,14 +1,11 @@
 // From the engine's reply to the Response that fetch would give for it.
 import { type ByteStream, chunksOf, isStream, type ReplyBody, streamOf } from '../base/http/body';
-import { bytesOf } from '../base/http/bytes';
+import { borrowBytesOf, bytesOf } from '../base/http/bytes';
 import { forbidsBody } from '../base/http/http';
 import { headerOf, type Reply } from '../base/http/reply';
 import type { Engine } from '../engine/engine';
 import { createFetchedResponse } from './fetched-response';
 import { partsOf, type WebRequest } from './web';
-
-const encoder = new TextEncoder();
-const scratch = new Uint8Array(65_536);
 
 export function fetchedResponse(
   engine: Engine,
@@ -33,17 +30,10 @@ function stateSize(reply: Reply, method: string): void {
   if (isStream(body) || forbidsBody(status)) return;
   // A backend's answer to HEAD states the size of a body that it does not have.
   if (method === 'HEAD' && body.length === 0 && 'content-length' in headers) return;
-  const size = sizeOf(body);
+  const size = (typeof body === 'string' ? borrowBytesOf(body) : body).length;
   headers['content-length'] = String(size);
   // Only ASCII is sure to be the same text once it has been bytes: a BOM is not.
   if (size !== body.length && !headers['content-encoding']) reply.body = bytesOf(body);
-}
-
-/** Encoding into a buffer that is at hand takes a quarter of the time of allocating one. */
-function sizeOf(body: string | Uint8Array): number {
-  if (typeof body !== 'string') return body.length;
-  const { read, written } = encoder.encodeInto(body, scratch);
-  return read === body.length ? written : bytesOf(body).length;
 }
 
 /** A backend may have compressed its answer. Text never is, whatever a fixture's headers say. */

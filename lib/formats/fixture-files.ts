@@ -4,6 +4,8 @@ export interface FixtureFolder {
   name: string;
   /** Undefined when there is no such file. */
   read(path: string): string | undefined;
+  /** What the build has compiled of its Nunjucks templates, by their source. */
+  scripts?: ReadonlyMap<string, string>;
 }
 
 /** The files under a package's `sim/` folder, or the texts that stand in for them. */

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Kind, type DocumentsByKind, validateKind, keepKinds } from '../../formats/documents';
-import { FixtureFiles } from '../../formats/fixture-files';
+import { FixtureFiles, type FixtureFolder } from '../../formats/fixture-files';
 import type { Located } from '../../formats/place';
 import type { Problem } from '../../formats/problems';
 import {
@@ -66,9 +66,10 @@ export function yamlFilesIn(directory: string, recursive = false): string[] {
     .map((name) => join(directory, name));
 }
 
-export function fixturesOf(name: string): FixtureFiles {
+export function fixturesOf(name: string, scripts?: FixtureFolder['scripts']): FixtureFiles {
   return new FixtureFiles({
     name,
+    scripts,
     read: (path) => (isFile(join(name, path)) ? readTextFile(join(name, path)) : undefined),
   });
 }
