@@ -2,19 +2,22 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 const SHIPPED = [
   /^(package\.json|README\.md|LICENSE)$/,
-  /^docs\/[\w-]+\.md$/,
+  /^docs\/[\w-]+\.(md|png)$/,
+  /^examples\/([\w-]+\/)?[\w.-]+$/,
   /^dist\/[\w.-]+\.(cjs|mjs|d\.[cm]ts)$/,
   /^dist\/(schemas|prebuilt)\/[\w-]+\.json$/,
   /^dist\/licenses\/[\w.-]+\.txt$/,
   /^providers\/[\w-]+\/(provider\.yaml|README\.md|(sim|templates|tests|examples|dashboards)\/.+)$/,
 ];
+
+const SOURCE = /^(lib|bench|__tests__|docs\/api)\b|\.ts$/;
 
 const scratch = mkdtempSync(join(tmpdir(), 'tapyr install '));
 // Without this checkout's bins and npm settings, which `npm run` has put into the environment.
@@ -32,11 +35,26 @@ function npm(cwd, ...args) {
   execFileSync('npm', args, { cwd, env, stdio: 'inherit' });
 }
 
+/** Links into the source are for those who have a checkout. */
+function deadLinksAmong(files) {
+  const paths = files.map(({ path }) => path);
+  const isShipped = (target) => paths.some((path) => `${path}/`.startsWith(`${target}/`));
+  const targetsOf = (page) =>
+    Array.from(readFileSync(page, 'utf8').matchAll(/\]\(([\w./-]+)[#)]/g), ([, link]) =>
+      join(dirname(page), link),
+    );
+  return paths
+    .filter((path) => path.endsWith('.md'))
+    .flatMap(targetsOf)
+    .filter((target) => !isShipped(target) && !SOURCE.test(target));
+}
+
 function pack() {
   const args = ['pack', '--json', '--ignore-scripts', '--pack-destination', scratch];
   const [{ filename, files, size }] = JSON.parse(execFileSync('npm', args, { encoding: 'utf8' }));
   const strays = files.filter(({ path }) => !SHIPPED.some((pattern) => pattern.test(path)));
   assert.deepEqual(strays, [], 'the tarball holds files that users do not need');
+  assert.deepEqual(deadLinksAmong(files), [], 'the manual links to files that are not shipped');
   console.log(`The tarball has ${files.length} files in ${Math.round(size / 1024)} KiB.`);
   return join(scratch, filename);
 }
