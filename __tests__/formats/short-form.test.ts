@@ -157,6 +157,13 @@ describe('as a YAML file', () => {
   });
 });
 
+test('pagination that has only a list inside an object asks for its field', () => {
+  const routes = { 'GET /me': { id: 7 }, 'GET /orders': { total: 2, data: itemsUpTo(2) } };
+  expect(() => openShort({ pagination: 'offset', routes })).toThrow(
+    "pagination: has no list to cut into pages. For the one inside GET /orders, add itemsField: 'data'",
+  );
+});
+
 test('itemsField puts the lists of routes and resources in an envelope', async () => {
   const items = [{ id: 1 }, { id: 2 }];
   const { json } = openShort({

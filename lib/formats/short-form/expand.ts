@@ -20,7 +20,7 @@ import { parseHttpUrl } from '../url-template';
 import { expandAuth } from './auth';
 import { expandLimits } from './limits';
 import { expandOpenApi, withoutParsedDocument } from './openapi';
-import { expandRoutes, withAnswersAsFunctions } from './routes';
+import { checkListIsNamed, expandRoutes, withAnswersAsFunctions } from './routes';
 
 /** Where a part of the documents was written in the short form: the longest match of a path wins. */
 export type Origins = [expanded: FieldPath, written: FieldPath][];
@@ -119,18 +119,17 @@ function specsOf(
   const pagination = paginationFor(form.pagination);
   if (form.pagination === 'expression')
     place.at('pagination').report('is for clients only; use offset, page, link_header or cursor');
+  const listing = { pagination, itemsField };
+  const routes = expandRoutes(form.routes ?? [], listing, place.at('routes'), origins);
+  if (pagination && !form.resources && !form.openapi && !Array.isArray(form.routes))
+    checkListIsNamed(routes, place.at('pagination'));
   return {
     provider: { baseURL: baseUrl, auth: auth.declared, pagination, limits: limits.declared },
     simulation: {
       basePath: url?.pathname,
       auth: auth.simulated,
       limits: limits.appearances,
-      routes: expandRoutes(
-        form.routes ?? [],
-        { pagination, itemsField },
-        place.at('routes'),
-        origins,
-      ),
+      routes,
       resources: expandResources(form.resources ?? [], itemsField, origins),
       openapi: expandOpenApi(form, form.pagination === 'none' ? { type: 'none' } : pagination),
       ...{ paging, idempotency, errors, headers, etag, inventory },

@@ -69,6 +69,20 @@ export function expandRoutes(
   });
 }
 
+/** Where `pagination` has nothing to cut, it was surely meant for a list inside a route's object. */
+export function checkListIsNamed(routes: readonly Route[], place: Place): void {
+  if (routes.some((route) => route.pagination)) return;
+  for (const { method = 'GET', path, response } of routes) {
+    const body = isRecord(response) ? response.body : undefined;
+    if (method !== 'GET' || !isRecord(body)) continue;
+    const field = Object.keys(body).find((name) => Array.isArray(body[name]));
+    if (field === undefined) continue;
+    return place.report(
+      `has no list to cut into pages. For the one inside GET ${path}, add itemsField: '${field}'`,
+    );
+  }
+}
+
 /** A bare list is put at `itemsField`, if there is one. */
 function responseOf(answer: unknown, itemsField: string | undefined): RouteResponse {
   const compute = typeof answer === 'function' ? (answer as ResponseFunction) : undefined;
