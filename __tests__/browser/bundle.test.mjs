@@ -1,4 +1,4 @@
-/* global tapyr, msw, location */
+/* global tapyr, msw, location, caches */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
@@ -182,6 +182,18 @@ test('a function, MSW handlers and a URL each serve as a backend', async () => {
   });
 
   assert.deepEqual(bodies, [{ id: 7 }, { id: 7 }, { id: 7 }]);
+});
+
+test("the browser's own cache can keep an answer", async () => {
+  const kept = await inPage(async () => {
+    const sim = tapyr.createSimulator({ provider: { routes: { 'GET /me': { id: 7 } } } });
+    const response = await sim.fetch(`${sim.baseUrl}/me`);
+    const cache = await caches.open('answers');
+    await cache.put('/me', response.clone());
+    return [response.clone().url, await (await cache.match('/me')).json()];
+  });
+
+  assert.deepEqual(kept, ['http://api.test/me', { id: 7 }]);
 });
 
 test('what needs Node says so', async () => {

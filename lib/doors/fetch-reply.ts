@@ -4,7 +4,7 @@ import { borrowBytesOf, bytesOf } from '../base/http/bytes';
 import { forbidsBody } from '../base/http/http';
 import { headerOf, type Reply } from '../base/http/reply';
 import type { Engine } from '../engine/engine';
-import { createFetchedResponse } from './fetched-response';
+import type { CreateResponse } from './fetched-response';
 import { partsOf, type WebRequest } from './web';
 
 export function fetchedResponse(
@@ -12,13 +12,14 @@ export function fetchedResponse(
   reply: Reply,
   request: WebRequest,
   isRedirected: boolean,
+  createResponse: CreateResponse,
 ): Response {
   stateSize(reply, request.method);
   reply.body = unpacked(reply);
   const { body, init } = partsOf(engine, reply, request);
   const { href } = request.url;
   const fragment = href.indexOf('#');
-  return createFetchedResponse(body, init, {
+  return createResponse(body, init, {
     url: fragment === -1 ? href : href.slice(0, fragment),
     isRedirected,
     request,

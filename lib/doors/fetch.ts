@@ -6,6 +6,7 @@ import type { Address } from '../engine/policy';
 import { connectionReset } from '../engine/spoilers/interrupted-body';
 import { fetchedResponse } from './fetch-reply';
 import { fetchFailed, type FetchRequest, readArguments } from './fetch-request';
+import type { CreateResponse } from './fetched-response';
 import { replyTo } from './web';
 
 const MOST_REDIRECTS = 20;
@@ -15,7 +16,7 @@ const CREDENTIAL_HEADERS = /^(authorization|proxy-authorization|cookie|host)$/;
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
-export function createFetch(engine: Engine): Fetch {
+export function createFetch(engine: Engine, createResponse: CreateResponse): Fetch {
   return async (input, init) => {
     const { address } = engine.setup.policy;
     const read = readArguments(input, init, address);
@@ -32,7 +33,8 @@ export function createFetch(engine: Engine): Fetch {
         throw fetchFailed(new Error('unexpected redirect'));
       }
       const location = redirects ? headerOf(reply, 'location') : undefined;
-      if (location === undefined) return fetchedResponse(engine, reply, request, hops > 0);
+      if (location === undefined)
+        return fetchedResponse(engine, reply, request, hops > 0, createResponse);
 
       discard(reply.body);
       if (hops === MOST_REDIRECTS) throw fetchFailed(new Error('redirect count exceeded'));

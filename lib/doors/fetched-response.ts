@@ -11,26 +11,23 @@ export interface Provenance {
   request: Pick<WebRequest, 'signal'>;
 }
 
-type FetchedResponseClass = new (
+export type CreateResponse = (
   body: ReplyBody | null,
   init: ResponseInit,
   provenance: Provenance,
 ) => Response;
 
+type FetchedResponseClass = new (...parts: Parameters<CreateResponse>) => Response;
+
 /** Defined on first use, since Jest's jsdom has no Response, and `sim.listen` needs none. */
 let defined: FetchedResponseClass | undefined;
 
 /**
- * A Response as fetch gives it. Making a stream costs more than the whole simulation, so a body
+ * A Response as Node's fetch gives it. Making a stream costs more than the whole simulation, so a body
  * gets one of its own only if it is read as something other than text or JSON.
  */
-export function createFetchedResponse(
-  body: ReplyBody | null,
-  init: ResponseInit,
-  provenance: Provenance,
-): Response {
-  return new (defined ??= defineFetchedResponse())(body, init, provenance);
-}
+export const createFetchedResponse: CreateResponse = (body, init, provenance) =>
+  new (defined ??= defineFetchedResponse())(body, init, provenance);
 
 function defineFetchedResponse(): FetchedResponseClass {
   // Node's types have the members of a Response as properties, which no method may override.

@@ -1,4 +1,5 @@
 import type * as Undici from 'undici';
+import { createFetchedResponse } from '../doors/fetched-response';
 import { Engine } from '../engine/engine';
 import type { Host } from '../simulator/host';
 import type { SimulatorOptions } from '../simulator/options';
@@ -17,6 +18,7 @@ export const NODE_HOST: Host = {
   readScenario: (file, problems) => readOne(file, 'Scenario', problems),
   listen,
   loadMsw,
+  createResponse: createFetchedResponse,
   // Not the global one, which MSW or the simulator's own fetch may be standing in for.
   fetch: (url, init) => loadLazily<typeof Undici>('undici').fetch(url, init as Undici.RequestInit),
 };
