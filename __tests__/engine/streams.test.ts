@@ -96,6 +96,15 @@ describe.each(Object.keys(DOORS))('through the %s door', (name) => {
   });
 });
 
+test('a generator that is not async sends events too', async () => {
+  function* ticks() {
+    yield 1;
+    yield 2;
+  }
+  const response = await openShort({ routes: { '/ticks': ticks } }).get('/ticks');
+  expect(await response.text()).toBe('data: 1\n\ndata: 2\n\n');
+});
+
 test('a generator is stopped when its reader leaves', async () => {
   let stopped;
   const ended = new Promise((resolve) => (stopped = resolve));

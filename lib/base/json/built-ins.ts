@@ -4,6 +4,7 @@ interface BuiltIns {
   Date: Date;
   ArrayBuffer: ArrayBuffer;
   Response: Response;
+  Generator: Generator<unknown>;
 }
 
 /** Unlike `instanceof`, this also knows a value from the other side of a test runner's sandbox. */

@@ -19,7 +19,8 @@ export function withAnswersAsFunctions(form: unknown): unknown {
   const routes = mapValues(form.routes, (answer) => {
     if (!isRecord(answer)) return answer;
     if (typeof answer.clone === 'function') return () => (answer as unknown as Response).clone();
-    if (isStream(answer) || Symbol.asyncIterator in answer) return refuseStream;
+    const isGenerator = Symbol.asyncIterator in answer || isBuiltIn(answer, 'Generator');
+    if (isStream(answer) || isGenerator) return refuseStream;
     const isBytes =
       typeof answer.arrayBuffer === 'function' ||
       ArrayBuffer.isView(answer) ||
