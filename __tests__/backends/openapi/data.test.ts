@@ -188,3 +188,29 @@ test('a schema that demands millions of values is refused', async () => {
     'past the limit of 100,000 values',
   );
 });
+
+const note = object({ text: { const: 'a < b' } }, ['text']);
+
+test.each([
+  ['application/xml', note, '<response><text>a &#60; b</text></response>'],
+  ['application/x-ndjson', note, '{"text":"a < b"}\n'],
+  ['application/jsonl', { ...arrayOf(note), minItems: 3 }, '{"text":"a < b"}\n'.repeat(3)],
+  ['text/event-stream', note, 'data: {"text":"a < b"}\n\n'],
+])('an answer in %s is written from its schema', async (type, schema, expected) => {
+  const responses = { 200: { description: '', content: { [type]: { schema } } } };
+  const response = await serving(documentOf({ '/notes': { get: { responses } } })).get('/notes');
+  expect([response.headers.get('content-type'), await response.text()]).toEqual([type, expected]);
+});
+
+test('a created item takes the branch of a choice that fits what was sent', async () => {
+  const pet = {
+    oneOf: [
+      object({ id: integer, kind: { enum: ['cat'] }, lives: integer }, ['id', 'kind']),
+      object({ id: integer, kind: { enum: ['dog'] }, bark: text }, ['id', 'kind']),
+    ],
+  };
+  const paths = { '/pets': { post: answers(pet) }, '/pets/{id}': { get: answers(pet) } };
+  const { send, read } = serving(documentOf(paths));
+  const { id } = await (await send('POST', '/pets', { kind: 'dog', bark: 'woof' })).json();
+  expect(await read(`/pets/${id}`)).toEqual({ id, kind: 'dog', bark: 'woof' });
+});

@@ -93,7 +93,10 @@ class Maker {
 
     // Where branches overlap, only the one that asks for least can be met alone.
     const demandOf = (branch: unknown): number => this.shapes.of(branch).required.size;
-    const ranked = branches.toSorted((left, right) => rankOf(left) - rankOf(right));
+    const ranked = branches.toSorted(
+      (left, right) =>
+        rankOf(left) - rankOf(right) || this.keptBy(right, given) - this.keptBy(left, given),
+    );
     const others = ranked.splice(FAVOURED_BRANCHES).sort((a, b) => demandOf(a) - demandOf(b));
 
     let first: unknown;
@@ -117,6 +120,18 @@ class Maker {
     }
     const fallback = [...shape.examples, null].find((each) => fits(this.shapes, shape, each));
     return fallback === undefined ? first : fallback;
+  }
+
+  /** How many of the given fields this branch has room for. */
+  private keptBy(branch: unknown, given: unknown): number {
+    if (!isRecord(given)) return 0;
+    const read = fieldReader(given);
+    const kept = [...this.shapes.of(branch).properties].filter(([name, property]) =>
+      readingsOf(read(name)).some(
+        (value) => value !== undefined && fits(this.shapes, this.shapes.of(property), value),
+      ),
+    );
+    return kept.length;
   }
 
   private array(shape: Shape, field: Field, depth: number, given: unknown): unknown[] {

@@ -1,5 +1,6 @@
+import type { OpenApiOptions } from '../../../formats/kinds/openapi';
 import { makeValue } from '../data/make-value';
-import { fits } from '../schema/fits';
+import { writerOf } from '../data/writers';
 import { partOf, unlessFlawed } from '../document/document';
 import {
   isJsonType,
@@ -9,8 +10,8 @@ import {
 } from '../document/operation';
 import { barePathOf, outlineOf, stemOf, variableNamesOf } from '../document/paths';
 import { singularOf, wordsOf } from '../names';
+import { fits } from '../schema/fits';
 import type { Shapes } from '../schema/shape';
-import type { OpenApiOptions } from '../../../formats/kinds/openapi';
 import { fieldsOf } from './fields';
 import { filtersOf } from './filters';
 import { itemLayoutOf, keyFieldOf, listLayoutOf } from './layout';
@@ -38,6 +39,12 @@ export function nounOf(path: string): string {
 
 export function jsonSchemaOf({ success: { content } }: Operation): unknown {
   return content && isJsonType(content.type) ? content.schema : undefined;
+}
+
+/** XML and streams are written from a value too. */
+function structureOf(operation: Operation): unknown {
+  const { content } = operation.success;
+  return content && writerOf(content.type) ? content.schema : jsonSchemaOf(operation);
 }
 
 /** Works out what each operation does, when it is first asked for. */
@@ -73,7 +80,7 @@ export class Planner {
     const operation = readOperation(this.shapes.document, entry);
     const { method, path } = entry;
     const [outline, stem, noun] = [outlineOf(path), stemOf(path), nounOf(path)];
-    const layout = itemLayoutOf(this.shapes, jsonSchemaOf(operation), noun);
+    const layout = itemLayoutOf(this.shapes, structureOf(operation), noun);
     const common = { operation, noun, layout };
 
     const list = this.listOf(operation);

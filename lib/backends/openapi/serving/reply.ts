@@ -3,6 +3,7 @@ import type { Reply } from '../../../base/http/reply';
 import { isRecord, mapValues, stringifyJson, tryParseJson } from '../../../base/json/json';
 import { conventionalFlag, ONWARD } from '../data/conventions';
 import { makeValue } from '../data/make-value';
+import { writerOf } from '../data/writers';
 import { unlessFlawed } from '../document/document';
 import { type Content, isJsonType, type Operation } from '../document/operation';
 import { wordsOf } from '../names';
@@ -57,14 +58,10 @@ export function bodyOf(
 
   const example = examples().find((each) => typeof each === 'string');
   if (example !== undefined) return example;
+  const write = writerOf(content.type);
+  if (write) return write(value, shapes.of(content.schema).name ?? 'response');
   if (typeof value === 'string') return value;
-  if (content.type.includes('xml'))
-    return xmlOf(shapes.of(content.schema).name ?? 'response', value);
-  if (content.type === 'text/event-stream') return `data: ${stringifyJson(value)}\n\n`;
-  const json = stringifyJson(value);
-  return json === '{}'
-    ? String(makeValue(shapes, ANY_TEXT, { noun: 'file', seed: 0 }))
-    : `${json}\n`;
+  return String(makeValue(shapes, ANY_TEXT, { noun: 'file', seed: 0 }));
 }
 
 /** An example's cursor would lead to the same example for ever. */
@@ -75,18 +72,4 @@ function withoutNextPage(value: unknown): unknown {
     if (typeof member === 'boolean') return conventionalFlag(name) ?? member;
     return ONWARD.test(name) ? null : withoutNextPage(member);
   });
-}
-
-function xmlOf(name: string, value: unknown): string {
-  const tag = name.replace(/[^\w.-]/g, '_');
-  if (Array.isArray(value))
-    return `<${tag}>${value.map((each) => xmlOf('item', each)).join('')}</${tag}>`;
-  const inner = isRecord(value)
-    ? Object.entries(value)
-        .map(([key, member]) => xmlOf(key, member))
-        .join('')
-    : stringifyJson(value ?? '')
-        .replace(/^"|"$/g, '')
-        .replace(/[&<>]/g, (one) => `&#${one.charCodeAt(0)};`);
-  return `<${tag}>${inner}</${tag}>`;
 }
