@@ -53,6 +53,16 @@ describe('pages', () => {
     );
   });
 
+  test('omitNull leaves out the object that stands for a page that is not there', async () => {
+    const envelope = { 'paging.next.page': 'nextPage', 'links.prev.page': 'previousPage' };
+    const body = { data, links: { help: 1 } };
+    const { text } = listing(BY_PAGE, { envelope, omitNull: true }, { body });
+    expect(await text()).toBe(
+      '{"data":[{"id":"a"},{"id":"b"}],"links":{"help":1},"paging":{"next":{"page":2}}}',
+    );
+    expect(await text('?page=2')).toBe('{"data":[{"id":3}],"links":{"help":1,"prev":{"page":1}}}');
+  });
+
   test('firstId and lastId keep their types, and are null on an empty page', async () => {
     const { text } = listing(BY_OFFSET, { envelope: { first: 'firstId', last: 'lastId' } });
     expect(await text('?skip=1')).toBe('{"data":[{"id":"b"},{"id":3}],"first":"b","last":3}');

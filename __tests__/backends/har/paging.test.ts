@@ -93,6 +93,25 @@ const STYLES = {
     }),
     next: ({ meta }) => meta.next_cursor && `?cursor=${encodeURIComponent(meta.next_cursor)}`,
   },
+  'next-object': {
+    first: '',
+    answer: (at) => ({
+      rows: rowsAt(at),
+      paging: unlessLast(at, { next: { after: `NTI1Cg${at}x9Qz` } }),
+    }),
+    next: ({ paging }) => paging && `?after=${paging.next.after}`,
+  },
+  hal: {
+    first: '',
+    answer: (at, url) => ({
+      rows: rowsAt(at),
+      _links: {
+        help: { href: 'https://app.test/help' },
+        next: unlessLast(at, { href: `${url}?page=${pageAt(at) + 1}` }),
+      },
+    }),
+    next: ({ _links }) => 'next' in _links && `?${_links.next.href.split('?')[1]}`,
+  },
   'cursor-header': {
     first: '',
     answer: rowsAt,

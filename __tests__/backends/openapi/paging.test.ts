@@ -48,6 +48,38 @@ const STYLES = {
     ),
     ({ body }) => body.meta.next_cursor !== '' && `?cursor=${body.meta.next_cursor}`,
   ],
+  'an object that holds the next cursor': [
+    listing(
+      [query('after', text), limit],
+      object({ orders, paging: object({ next: object({ after: text }, ['after']) }) }),
+    ),
+    ({ body }) => body.paging && `?after=${body.paging.next.after}`,
+  ],
+  'a next page that ends as null': [
+    listing(
+      [query('offset', text), limit],
+      object({ orders, next_page: { ...object({ offset: text }), nullable: true } }, ['next_page']),
+    ),
+    ({ body }) => body.next_page !== null && `?offset=${body.next_page.offset}`,
+  ],
+  'HAL links': [
+    listing(
+      [query('page'), limit],
+      object({
+        orders,
+        _links: object({ self: object({ href: text }), next: object({ href: text }, ['href']) }),
+      }),
+    ),
+    ({ body }) => 'next' in body._links && `?${body._links.next.href.split('?')[1]}`,
+  ],
+  'the number of the last item shown': [
+    listing([query('page'), limit], object({ orders, from: integer, to: integer, total: integer })),
+    ({ body }) => body.to < body.total && `?page=${(body.from - 1) / 100 + 2}`,
+  ],
+  'a count of what remains': [
+    listing([query('offset'), limit], object({ orders, remainingItemCount: integer })),
+    ({ body, pages }) => body.remainingItemCount > 0 && `?offset=${pages * 100}`,
+  ],
   'a numeric marker': [
     listing([query('marker', text), limit], object({ entries: orders, next_marker: integer })),
     ({ body }) => body.next_marker && `?marker=${body.next_marker}`,
@@ -110,14 +142,15 @@ test.each(Object.entries(STYLES))('a list pages to its end by %s', async (_, [do
   expect([new Set(ids).size, sim.findings()]).toEqual([230, []]);
 });
 
-test.each(['a nested cursor that ends empty', 'the offset of a list that has a cursor too'])(
-  'a careful client passes the sweep with %s',
-  async (name) => {
-    const [openapi, next] = STYLES[name];
-    const results = await sweep({ provider: { openapi }, run: (sim) => crawl(sim, next) });
-    expect(results.filter(({ ok }) => !ok)).toEqual([]);
-  },
-);
+test.each([
+  'a nested cursor that ends empty',
+  'an object that holds the next cursor',
+  'the offset of a list that has a cursor too',
+])('a careful client passes the sweep with %s', async (name) => {
+  const [openapi, next] = STYLES[name];
+  const results = await sweep({ provider: { openapi }, run: (sim) => crawl(sim, next) });
+  expect(results.filter(({ ok }) => !ok)).toEqual([]);
+});
 
 test('a client that skips a page draws a finding with no set-up', async () => {
   const { sim, get } = serving(STYLES['an offset and a total'][0]);

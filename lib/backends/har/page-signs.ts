@@ -12,7 +12,7 @@ import {
 } from '../recorded/envelope';
 import type { HarCall } from './calls';
 
-const SURELY_NEXT = /^next (page|offset|(page )?(cursor|token))$/;
+const SURELY_NEXT = /^next (page|offset|after|(page )?(cursor|token))$/;
 const SURELY_OF_A_PAGE = /^(offset|(current )?page|per page|page size|total pages|start at)$/;
 
 const HEADER_FACTS: [name: RegExp, fact: PageFact][] = [

@@ -7,6 +7,7 @@ import {
   treeAt,
 } from '../../base/json/json-tree';
 import { wordsOf } from '../../base/secrets/secret-names';
+import { sideOf } from '../../engine/pagination/envelope';
 import type { PageFact, Paging } from '../../formats/kinds/paging';
 
 /** What is known of one recorded page, to tell which fields of its envelope change with it. */
@@ -42,11 +43,12 @@ export const TOTAL_NAME =
 export const PAGE_COUNT_NAME = /^((total )?pages|page count|last page)$/;
 export const HAS_MORE_NAME = /more|has next/;
 export const NEXT_NAME =
-  /^(next( page)?( (cursor|token|marker|url|link))?|(end |last )?cursor|after|marker|continuation( token)?|odata next link)$/;
+  /^(next( page)?( (cursor|token|marker|after|offset|url|uri|link|href))?|(end |last )?cursor|after|marker|continuation( token)?|odata next link)$/;
 const CURSOR_NAME = /^(next (page )?(cursor|token)|cursor)$/;
 
+/** `next: { after }` says what `next_after` would. */
 export const nameOfField = (path: readonly string[]): string =>
-  wordsOf(path.at(-1) ?? '').join(' ');
+  [sideOf(path.at(-2)) ?? [], wordsOf(path.at(-1) ?? '')].flat().join(' ');
 
 export const isPageUrl = (value: EnvelopeValue): value is string =>
   typeof value === 'string' && /^(https?:)?\/.*\?/.test(value);
@@ -129,13 +131,13 @@ function evidenceFor(firstPage: number): Evidence[] {
     },
     {
       fact: 'nextUrl',
-      name: /^(odata )?next( page)?( (url|link))?$/,
+      name: /^(odata )?next( page)?( (url|uri|link|href))?$/,
       fits: (value, { isLast }, isNamed) =>
         isPageUrl(value) ? !isLast || isNamed : isLast && !value,
     },
     {
       fact: 'previousUrl',
-      name: /^prev(ious)?( page)?( (url|link))?$/,
+      name: /^prev(ious)?( page)?( (url|uri|link|href))?$/,
       fits: (value, { index }) => (index === 0 ? !value : isPageUrl(value)),
     },
     {
@@ -183,12 +185,15 @@ export function envelopeOf(
 
   const computed = explained.flatMap(({ values }) => values);
   const urls = computed.filter(isPageUrl);
+  // A list that was cut short does not show how its last page would look.
+  const isLeftOut =
+    computed.includes(undefined) || explained.some(({ field }) => sideOf(paths.get(field)!.at(-2)));
   return {
     envelope:
       explained.length > 0
         ? Object.fromEntries(explained.map(({ field, fact }) => [field, fact]))
         : undefined,
-    omitNull: (computed.includes(undefined) && !computed.includes(null)) || undefined,
+    omitNull: (isLeftOut && !computed.includes(null)) || undefined,
     relativeUrls: (urls.length > 0 && urls.every((url) => url.startsWith('/'))) || undefined,
     unexplained,
   };

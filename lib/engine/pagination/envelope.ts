@@ -1,5 +1,5 @@
 import { splitPath } from '../../base/json/field-path';
-import { deleteRawJson, setRawJson } from '../../base/json/raw-json';
+import { deleteRawJson, getRawJson, setRawJson } from '../../base/json/raw-json';
 
 /** No valid JSON holds a bare NUL, so it can mark the holes. */
 const HOLE = '\0';
@@ -35,7 +35,7 @@ export class Envelope {
         .reduce(
           (json, path, hole) =>
             values[hole] === undefined
-              ? deleteRawJson(json, path)
+              ? leaveOut(json, path)
               : setRawJson(json, path, HOLE + hole + HOLE),
           this.json,
         );
@@ -43,4 +43,18 @@ export class Envelope {
     }
     return layout;
   }
+}
+
+/** The page that an object of this name stands for, as do `next` and `previous_page`. */
+export function sideOf(name = ''): 'next' | 'previous' | undefined {
+  if (/^next/i.test(name)) return 'next';
+  return /^prev(?!iew)/i.test(name) ? 'previous' : undefined;
+}
+
+/** A client goes on while there is a `paging.next`, or a `paging` that holds nothing else. */
+function leaveOut(json: string, path: readonly string[]): string {
+  if (!sideOf(path.at(-2))) return deleteRawJson(json, path);
+  const rest = deleteRawJson(json, path.slice(0, -1));
+  const outer = path.slice(0, -2);
+  return outer.length > 0 && getRawJson(rest, outer) === '{}' ? deleteRawJson(rest, outer) : rest;
 }

@@ -9,6 +9,7 @@ export interface BodyField {
   schema: unknown;
   shape: Shape;
   type: string | undefined;
+  isRequired: boolean;
 }
 
 /** The properties of a schema, in whichever of its branches. */
@@ -26,6 +27,7 @@ export function fieldsOf(shapes: Shapes, schema: unknown, parent: string[] = [])
       schema: property,
       shape: plain,
       type: typeOf(plain),
+      isRequired: shape.required.has(name),
     });
   }
   return [...fields.values()];

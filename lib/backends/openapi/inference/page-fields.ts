@@ -1,4 +1,6 @@
-import type { Shapes } from '../schema/shape';
+import { sideOf } from '../../../engine/pagination/envelope';
+import { fits } from '../schema/fits';
+import { type Shapes, typeOf } from '../schema/shape';
 import { type BodyField, fieldsWithin, isNumeric } from './fields';
 import type { PageParameters } from './page-parameters';
 
@@ -10,7 +12,9 @@ export type Meaning =
   | 'page'
   | 'pageSize'
   | 'offset'
+  | 'ordinal'
   | 'end'
+  | 'remaining'
   | 'hasMore'
   | 'isLast'
   | 'hasPrevious'
@@ -18,9 +22,11 @@ export type Meaning =
   | 'nextCursor'
   | 'nextNumber'
   | 'nextUrl'
+  | 'nextGroup'
   | 'previousCursor'
   | 'previousNumber'
   | 'previousUrl'
+  | 'previousGroup'
   | 'firstUrl'
   | 'lastUrl'
   | 'ownUrl'
@@ -50,7 +56,9 @@ const NUMBERS: [RegExp, Meaning][] = [
   [/^(page|currentpage|page(number|index|no|num)|number)$/, 'page'],
   [/^(limit|perpage|pagesize|maxresults|itemsperpage|pagelen)$/, 'pageSize'],
   [/^(offset|startat|start|skip|startindex)$/, 'offset'],
-  [/^end$/, 'end'],
+  [/^from$/, 'ordinal'],
+  [/^(end|to)$/, 'end'],
+  [/^remaining(item)?(s|count)?$/, 'remaining'],
   [/^(size|returned|numberofelements|(result|item|record)s?count)$/, 'count'],
 ];
 
@@ -66,9 +74,8 @@ export function pageFieldsOf(
   parameters: PageParameters,
 ): PageField[] {
   if (listPath.length === 0) return [];
-  const all = fieldsWithin(shapes, schema, 3).filter(
-    (field) => field.type !== 'object' && field.type !== 'array' && isBeside(field, listPath),
-  );
+  const beside = fieldsWithin(shapes, schema, 3).filter((field) => isBeside(field, listPath));
+  const all = beside.filter(({ type }) => type !== 'object' && type !== 'array');
   const fields = all.flatMap((field) => {
     const meaning = meaningOf(field, parameters);
     return meaning ? [{ ...field, meaning }] : [];
@@ -85,7 +92,21 @@ export function pageFieldsOf(
       fields.push({ ...field, meaning: isNumeric(type) ? 'nextNumber' : 'nextCursor' });
     }
   }
-  return fields;
+  // An object comes after what it holds, so that it has the last word on whether they are sent.
+  const groups = beside.toReversed().flatMap((field) => groupOf(shapes, field, listPath));
+  return [...fields, ...groups];
+}
+
+/** A client goes on while there is a `paging.next`, so the object must end with the list. */
+function groupOf(shapes: Shapes, field: BodyField, listPath: readonly string[]): PageField[] {
+  const { type, schema, shape, path, isRequired } = field;
+  const holdsList = path.every((name, index) => name === listPath[index]);
+  if (type !== 'object' || holdsList || (isRequired && !fits(shapes, shapes.of(schema), null)))
+    return [];
+  const [only, ...others] = shape.properties;
+  const wrapsOneObject = only && others.length === 0 && typeOf(shapes.plain(only[1])) === 'object';
+  const side = sideOf(path.at(-1)!) ?? (wrapsOneObject ? sideOf(only[0]) : undefined);
+  return side ? [{ ...field, meaning: `${side}Group` }] : [];
 }
 
 /** In the object that holds the list, or in one that is meant for such fields. */
@@ -118,6 +139,7 @@ function meaningOf(field: BodyField, parameters: PageParameters): Meaning | unde
   const side = NEXT.test(letters) ? 'next' : PREVIOUS.test(letters) ? 'previous' : undefined;
   if (isNumeric(type)) {
     if (side) return `${side}Number`;
+    if (letters === parameters.offset?.letters) return 'offset';
     return letters === parameters.size?.letters && letters !== 'count'
       ? 'pageSize'
       : among(NUMBERS);

@@ -10,7 +10,7 @@ import { jsonSchemaOf } from '../inference/planner';
 import { type Job, seedOf } from './job';
 
 /** Null where there is no such thing, as for the next page of the last. */
-type Facts = Record<Meaning, string | number | boolean | null>;
+type Facts = Record<Meaning, string | number | boolean | object | null>;
 
 function idOf(entry: string | undefined): string | null {
   const raw = entry && getRawJson(entry, ['id']);
@@ -26,7 +26,9 @@ function factsOfWhole(entries: readonly string[], ownUrl: string): Facts {
     page: 1,
     pageSize: Math.max(entries.length, 1),
     offset: 0,
+    ordinal: 1,
     end: entries.length,
+    remaining: 0,
     hasMore: false,
     isLast: true,
     hasPrevious: false,
@@ -34,9 +36,11 @@ function factsOfWhole(entries: readonly string[], ownUrl: string): Facts {
     nextCursor: null,
     nextNumber: null,
     nextUrl: null,
+    nextGroup: null,
     previousCursor: null,
     previousNumber: null,
     previousUrl: null,
+    previousGroup: null,
     firstUrl: ownUrl,
     lastUrl: ownUrl,
     ownUrl,
@@ -65,7 +69,9 @@ function factsOfPage(page: Page, { styles }: ListPlan, ownUrl: string): Facts {
     page: number,
     pageSize: size,
     offset: start + (styles.find(({ by }) => by === 'offset')?.start ?? 0),
+    ordinal: start + 1,
     end,
+    remaining: Math.max(0, total - end),
     hasMore: asked.backwards ? hasPrevious : hasNext,
     isLast: !hasNext,
     hasPrevious,
@@ -73,9 +79,11 @@ function factsOfPage(page: Page, { styles }: ListPlan, ownUrl: string): Facts {
     nextCursor: next,
     nextNumber: numbered(next, 1),
     nextUrl: hasNext ? page.urlOf('next') : null,
+    nextGroup: hasNext ? {} : null,
     previousCursor: previous,
     previousNumber: numbered(previous, -1),
     previousUrl: hasPrevious ? page.urlOf('prev') : null,
+    previousGroup: hasPrevious ? {} : null,
     firstUrl: page.urlOf('first'),
     lastUrl: page.urlOf('last'),
   };
