@@ -105,7 +105,7 @@ function groupOf(shapes: Shapes, field: BodyField, listPath: readonly string[]):
     return [];
   const [only, ...others] = shape.properties;
   const wrapsOneObject = only && others.length === 0 && typeOf(shapes.plain(only[1])) === 'object';
-  const side = sideOf(path.at(-1)!) ?? (wrapsOneObject ? sideOf(only[0]) : undefined);
+  const side = sideOf(path.at(-1)) ?? (wrapsOneObject ? sideOf(only[0]) : undefined);
   return side ? [{ ...field, meaning: `${side}Group` }] : [];
 }
 
