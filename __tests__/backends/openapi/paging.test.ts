@@ -80,6 +80,22 @@ const STYLES = {
     listing([query('offset'), limit], object({ orders, remainingItemCount: integer })),
     ({ body, pages }) => body.remainingItemCount > 0 && `?offset=${pages * 100}`,
   ],
+  'a flag and an offset in a wrapper': [
+    listing(
+      [query('start'), limit],
+      object({
+        orders,
+        additional_data: object({
+          pagination: object({ more_items_in_collection: flag, next_start: integer }),
+        }),
+      }),
+    ),
+    ({
+      body: {
+        additional_data: { pagination },
+      },
+    }) => pagination.more_items_in_collection && `?start=${pagination.next_start}`,
+  ],
   'a numeric marker': [
     listing([query('marker', text), limit], object({ entries: orders, next_marker: integer })),
     ({ body }) => body.next_marker && `?marker=${body.next_marker}`,

@@ -111,6 +111,7 @@ function groupOf(shapes: Shapes, field: BodyField, listPath: readonly string[]):
 
 /** In the object that holds the list, or in one that is meant for such fields. */
 function isBeside({ path }: BodyField, listPath: readonly string[]): boolean {
+  if (/^pag(ing|ination)$/i.test(path.at(-2) ?? '')) return true;
   return path
     .slice(0, -1)
     .every(
