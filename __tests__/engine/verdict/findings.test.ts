@@ -68,6 +68,7 @@ describe.each([
       'doubles a very short pause': retries([10, 20, 40, 80]),
       'makes calls of three tries each': retries(numbers(4).flatMap(() => [1000, 2000, 0])),
       'polls once a minute': retries(Array(20).fill('1m')),
+      'polls every ten seconds': retries(Array(20).fill('10s')),
       'gives up after three quick retries': retries([0, 0, 0]),
     },
   },

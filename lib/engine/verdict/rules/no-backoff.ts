@@ -114,8 +114,8 @@ export class NoBackoff {
     const shortestMs = Math.min(this.shortestMs, pauseMs);
     const longestMs = Math.max(this.longestMs, pauseMs);
     const widestMs = Math.max(STEADY.spread * shortestMs, shortestMs + this.callers.toleranceMs);
-    if (longestMs > Math.min(widestMs, LONGEST_PAUSE_MS) || moment.entry.time >= welcomeAt)
-      return false;
+    const isPolling = longestMs >= LONGEST_PAUSE_MS;
+    if (longestMs > widestMs || isPolling || moment.entry.time >= welcomeAt) return false;
     this.shortestMs = shortestMs;
     this.longestMs = longestMs;
     return true;
