@@ -129,3 +129,20 @@ test('a sweep ends a stream early only where its last event would tell a client 
   const results = await sweep({ provider, run, level: 'thorough', only: ['stream-early-end'] });
   expect(results).toMatchObject([{ request: 'GET /generator #1', outcome: 'different' }]);
 });
+
+test.each([
+  ['status', 'completed', 1],
+  ['state', 'succeeded', 1],
+  ['phase', 'done', 1],
+  ['state', 'Ohio', 0],
+])('a last event with the %s "%s" gets %i early end', async (field, last, count) => {
+  const routes = {
+    *'GET /job'() {
+      yield* ['running', 'running', last].map((value) => ({ [field]: value }));
+    },
+  };
+  const run = async (sim) => (await sim.fetch(`${sim.baseUrl}/job`)).text();
+  const only = ['stream-early-end', 'stream-split'];
+  const results = await sweep({ provider: { routes }, run, level: 'thorough', only });
+  expect(results.filter(({ fault }) => fault === 'stream-early-end')).toHaveLength(count);
+});

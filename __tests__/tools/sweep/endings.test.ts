@@ -135,6 +135,23 @@ test('a result that hides its data is refused, since every run would look the sa
   );
 });
 
+test.each([
+  ['Map Iterator', (orders) => new Map(orders.entries()).values()],
+  ['Promise', (orders) => ({ saved: orders.map(async (order) => order) })],
+  ['Blob', (orders) => new Blob([JSON.stringify(orders)])],
+])('a result with an unread %s is refused', async (kind, wrap) => {
+  const run = async (sim) => wrap([await clientOf(sim).get('/orders')]);
+  await expect(assertResilient({ provider, run })).rejects.toThrow(`has an unread ${kind},`);
+});
+
+test('a result of URLSearchParams is compared by its entries', async () => {
+  const run = async (sim) =>
+    new URLSearchParams({ status: (await sim.fetch(`${sim.baseUrl}/me`)).status });
+  const routes = { 'GET /me': {} };
+  const results = await sweep({ provider: { routes }, run, only: ['status-503'] });
+  expect(outcomesOf(results)).toEqual(['different']);
+});
+
 test('a job that only writes is judged by what it left, whatever the time that it wrote', async () => {
   const writing = (...mistakes) => ({
     provider,
@@ -182,4 +199,45 @@ test('after a new token is refused too, each other request may have one try befo
     });
   expect(await sweepOf([0, 1, 2, 3])).toMatchObject([{ outcome: 'threw', ok: true }]);
   expect(await sweepOf([0, 0, 0])).toMatchObject([{ findings: [{ rule: 'rejected-credential' }] }]);
+});
+
+test('a refused key may be tried once on each request before the job fails', async () => {
+  const sweepOf = (ids) =>
+    sweep({
+      provider: { auth: { bearer: 'key' }, routes: { 'GET /things/{id}': {} } },
+      level: 'thorough',
+      only: ['credential-refused at GET /things/{id} #1'],
+      async run(sim) {
+        const get = async (id) =>
+          (await sim.fetch(`${sim.baseUrl}/things/${id}`, bearer('key'))).ok;
+        if (await get(0)) return 'done';
+        for (const id of ids) await get(id);
+        throw new Error('refused');
+      },
+    });
+  expect(await sweepOf([1, 2, 3, 4, 5])).toMatchObject([{ outcome: 'threw', ok: true }]);
+  expect(await sweepOf([0, 0, 0])).toMatchObject([{ findings: [{ rule: 'rejected-credential' }] }]);
+});
+
+test('a job may give up on a wait that is over a minute by its own clock, and on no other', async () => {
+  const sweepOf = (patienceMs) =>
+    sweep({
+      provider: { routes: { 'GET /me': {} } },
+      level: 'thorough',
+      only: ['429-date', 'clock-ahead'],
+      async run(sim, clock) {
+        for (;;) {
+          const response = await sim.fetch(`${sim.baseUrl}/me`);
+          if (response.ok) return 'done';
+          const waitMs = Date.parse(response.headers.get('retry-after')) - Date.now();
+          if (waitMs > patienceMs) throw new Error('too long');
+          await clock.sleep(waitMs);
+        }
+      },
+    });
+  expect(await sweepOf(60_000)).toMatchObject([
+    { outcome: 'same', ok: true },
+    { outcome: 'threw', ok: true },
+  ]);
+  expect((await sweepOf(10_000))[0]).toMatchObject({ outcome: 'threw', ok: false });
 });

@@ -175,19 +175,19 @@ export class KeptList implements StoredList {
     return entry;
   }
 
-  apply({ add, like, tied, to, update, set = {}, remove }: ListChange): void {
+  apply({ add, like, tied, to, update, set, remove }: ListChange): void {
     const named = like ?? update ?? remove;
     const entry = named === undefined ? '{}' : this.collection.get(String(named));
     if (entry === undefined) return;
-    if (update !== undefined) this.update(String(update), stringifyJson(set), 'set');
+    if (update !== undefined && this.collection.get(String(update)) !== undefined) {
+      if (set ?? !tied) this.update(String(update), stringifyJson(set ?? {}), 'set');
+      if (tied) this.tie(String(update), entry);
+    }
     if (remove !== undefined) this.remove(String(remove));
     if (add === undefined) return;
 
     const { keyField } = this.collection;
-    const { created, updated } = this.timestamps;
-    const restamped = tied
-      ? []
-      : [created, updated].flatMap((field) => (field ? [splitPath(field)] : []));
+    const restamped = tied ? [] : this.timestampPaths;
     const copy = setRawJson(restamped.reduce(deleteRawJson, entry), keyField, this.keys.fresh());
     const fields = mergeJson(copy, stringifyJson(add));
     const key = keyOfEntry(fields, keyField)!;
@@ -211,6 +211,22 @@ export class KeptList implements StoredList {
       update: (key, fields) => itemOf(this.update(String(key), fieldsFrom(fields), 'set')),
       remove: (key) => void this.remove(String(key)),
     };
+  }
+
+  private get timestampPaths(): string[][] {
+    const { created, updated } = this.timestamps;
+    return [created, updated].flatMap((field) => (field ? [splitPath(field)] : []));
+  }
+
+  /** Gives an item the timestamps of another entry, and leaves it in its place. */
+  private tie(key: string, other: string): void {
+    const before = this.get(key);
+    const entry = this.timestampPaths.reduce((json, path) => {
+      const time = getRawJson(other, path);
+      return time === undefined ? json : setRawJson(json, path, time);
+    }, before);
+    this.reserve(entry.length - (this.collection.isWritten(key) ? before.length : 0));
+    this.collection.replace(key, entry);
   }
 
   private stamp(entry: string, field: string): string {

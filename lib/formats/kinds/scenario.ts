@@ -104,9 +104,9 @@ export interface ListChange {
   resource?: Path;
   /** The fields of a new item. */
   add?: Record<string, unknown>;
-  /** With `add`: the key of an item to copy the other fields from. */
+  /** The key of an item to copy from: with `add` the other fields, and with `update` the timestamps. */
   like?: string | number;
-  /** With `like`: its timestamps are copied too. */
+  /** With `like`: its timestamps are copied. */
   tied?: boolean;
   /** With `add`: which end of the list. Default: where the list puts new items. */
   to?: 'start' | 'end';

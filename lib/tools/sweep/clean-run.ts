@@ -8,7 +8,7 @@ import { type JournalEntry, nameOf, type Outcome } from '../../engine/verdict/ex
 import type { ScenarioStep } from '../../formats/kinds/scenario';
 import type { Sighting } from './sighting';
 import type { Site } from './sites';
-import { isOpaque } from './snapshot';
+import { isOpaque, unreadPartOf } from './snapshot';
 import { type Runner, runTrial, type Trial, type TrialPlan } from './trial';
 
 const CLEAN_RUN_CEILING = 100_000;
@@ -174,6 +174,12 @@ export function checkIsComparable({ outputs = {}, state }: Trial): void {
   if (given.length === 1 && isBuiltIn(first, 'Response')) {
     throw new TapyrSimError(
       'the job gave a Response, whose body cannot be compared: return what it holds, as in `response.json()`',
+    );
+  }
+  const unread = unreadPartOf(given);
+  if (unread) {
+    throw new TapyrSimError(
+      `the job's result has an unread ${unread}, which cannot be compared: return what it holds, as in \`[...items]\` or \`await Promise.all(…)\``,
     );
   }
   if (!isOpaque(first) || !given.every(isOpaque)) return;

@@ -86,10 +86,11 @@ export async function conduct<Result>(
   }
 
   async function tryCase(plan: Case): Promise<Judged<Result>> {
-    const trial = await run(plan.steps, { lasts: plan.lasts });
-    const fromStart = plan.change && {
-      change: { ...plan.site.onceAdmitted, ...plan.change, nth: 1 },
-    };
+    const trial = await run(plan.steps, {
+      lasts: plan.lasts,
+      wantsKeys: plan.tiedKey !== undefined,
+    });
+    const fromStart = plan.change && { change: { ...plan.site.onceOpened, ...plan.change } };
     return judge(plan, trial, baseline, fromStart && (await run([fromStart])));
   }
   const singles = await runAll(cases, tryCase, runner);

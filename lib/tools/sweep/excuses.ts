@@ -1,7 +1,7 @@
 import type { Rule } from '../../engine/verdict/finding';
 import type { Case } from './cases';
 import type { SweepResult } from './judge';
-import { countsByIdentity } from './sighting';
+import { countsByIdentity, type Sighting } from './sighting';
 import type { Trial } from './trial';
 
 /** A sweep knows how the job ended, and what it asks for on a good day. The rules know neither. */
@@ -19,12 +19,20 @@ export function isExcused(
     case 'duplicate-write':
       return outcome === 'same' && Object.keys(trial.state).length > 0;
     case 'rejected-credential':
-      return outcome === 'threw' && hasRenewedInVain(trial, clean);
+      return (
+        outcome === 'threw' && (hasTriedKeyOnce(trial, clean) || hasRenewedInVain(trial, clean))
+      );
     case 'early-retry':
       return skewMs !== undefined;
     default:
       return false;
   }
+}
+
+/** A key cannot be renewed, and the requests that were queued still go out as the job fails. */
+function hasTriedKeyOnce({ sightings }: Trial, clean: Trial): boolean {
+  const hasTokens = clean.sightings.some(({ entry }) => entry.auth !== undefined);
+  return !hasTokens && triesEachAtMost(1, sightings.filter(isRefused), clean);
 }
 
 /**
@@ -33,12 +41,22 @@ export function isExcused(
  */
 function hasRenewedInVain({ sightings }: Trial, clean: Trial): boolean {
   const renewal = sightings.findLastIndex(({ entry }) => entry.auth === 'token');
-  const refused = sightings.filter(({ entry }) => entry.outcome === 'auth_failed' && !entry.auth);
-  const usual = countsByIdentity(clean.sightings);
+  const refused = sightings.filter(isRefused);
   return (
     refused.length > 0 &&
     renewal > sightings.indexOf(refused[0]!) &&
     sightings.slice(renewal + 1).every(({ entry }) => entry.outcome !== 'served') &&
-    [...countsByIdentity(refused)].every(([one, count]) => count <= 2 * (usual.get(one) ?? 1))
+    triesEachAtMost(2, refused, clean)
+  );
+}
+
+function isRefused({ entry }: Sighting): boolean {
+  return entry.outcome === 'auth_failed' && !entry.auth;
+}
+
+function triesEachAtMost(tries: number, refused: Sighting[], clean: Trial): boolean {
+  const usual = countsByIdentity(clean.sightings);
+  return [...countsByIdentity(refused)].every(
+    ([identity, count]) => count <= tries * (usual.get(identity) ?? 1),
   );
 }

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { MINUTE_MS } from '../../base/time/duration';
 import type { Finding } from '../../engine/verdict/finding';
 import type { ScenarioStep } from '../../formats/kinds/scenario';
 import type { Case } from './cases';
 import type { SweepFault } from './catalogue';
 import { isExcused } from './excuses';
+import { LONGEST_DUE_WAIT_MS } from './faults/fault';
+import { lostTieOf } from './lost-tie';
 import type { Position } from './sites';
 import { unorderedTextOf } from './snapshot';
 import { steadyPartOf, withoutKeys } from './state';
@@ -59,9 +60,6 @@ export interface Baseline {
   redact: (text: string) => string;
 }
 
-/** A refusal that asks for more than this has lasted, and a job may give up on it. */
-const LONGEST_DUE_WAIT_MS = MINUTE_MS;
-
 export function comparedPartOf(
   { outputs, state }: Pick<Trial, 'outputs' | 'state'>,
   unsteady: readonly string[],
@@ -81,7 +79,7 @@ export function judge<Result>(
   const { ending, sightings, durationMs } = trial;
   const outcome =
     ending !== 'returned' ? ending : isSame(plan, trial, baseline, changed) ? 'same' : 'different';
-  const findings = trial.findings.filter(
+  const findings = [...trial.findings, ...lostTieOf(plan, trial, baseline)].filter(
     ({ rule }) => !isExcused(rule, plan, trial, outcome, baseline.clean),
   );
   if (!baseline.isQuick && !baseline.isRealTime)

@@ -1,6 +1,7 @@
 import { eventFormatOf, watchEvents } from '../../base/http/events';
 import { hasJson, headerOf, type Reply } from '../../base/http/reply';
 import { isRecord, stringifyJson } from '../../base/json/json';
+import { keyOfEntry } from '../../engine/pagination/json-list';
 import type { AnyRoute } from '../../engine/routing';
 import type { Ending } from '../../engine/stages/call';
 import {
@@ -8,6 +9,7 @@ import {
   identityOf,
   type JournalEntry,
   type Outcome,
+  type PageMark,
 } from '../../engine/verdict/exchange';
 import type { Limit } from '../../formats/kinds/limits';
 
@@ -29,16 +31,30 @@ export interface Sighting {
   isJson: boolean;
   /** Its Link header, where that leads to a next page. */
   link: string | undefined;
-  page:
-    { list: string; start: number; isLast: boolean; isEmpty: boolean; keys: string[] } | undefined;
+  page: PageRead | undefined;
   /** For a stream: what each event looked like, as far as the client read. */
   eventShapes: string[] | undefined;
 }
 
+export interface PageRead {
+  list: string;
+  start: number;
+  /** How many items the list holds, and how many of them come after this page. */
+  total: number;
+  remaining: number;
+  isLast: boolean;
+  isEmpty: boolean;
+  /** The keys of its items, and of the one after them. Only read where they are wanted. */
+  keys: string[];
+  followingKey: string | undefined;
+}
+
 const NOT_ADMITTED: Outcome[] = ['auth_failed', 'rate_limited', 'aborted'];
 const MOST_EVENTS = 10_000;
+const SAYS_IT_ENDS =
+  /"(finish|stop|done)_?reason":"|"(state|phase|stage)":"(done|complete|succe|finished|ended)/i;
 
-/** `wantsKeys` reads the keys of a page's first and last item, which only changes to a list need. */
+/** `wantsKeys` reads the keys of a page's items, which only changes to a list need. */
 export function sightingOf(
   { call, reply }: Ending,
   exchange: Exchange,
@@ -51,7 +67,6 @@ export function sightingOf(
     .filter(({ waitMs }) => waitMs > 0)
     .map(({ counter }) => counter.read(answeredAt).resetAt - answeredAt);
   const link = reply && headerOf(reply, 'link');
-  const keys = (wantsKeys && page?.keys?.()) || [];
 
   return {
     entry,
@@ -67,14 +82,25 @@ export function sightingOf(
       announced || resets.length > 0 ? Math.max(announced?.waitMs ?? 0, ...resets) : undefined,
     isJson: reply !== undefined && hasJson(reply) && reply.body !== '' && entry.method !== 'HEAD',
     link: link && /rel="?next/.test(link) ? link : undefined,
-    page: page?.received && {
-      list: page.list,
-      start: page.start,
-      isLast: page.received.end >= page.received.total,
-      isEmpty: page.received.end <= page.start,
-      keys: keys.length > 0 ? [keys[0]!, keys.at(-1)!] : [],
-    },
+    page: page && pageReadOf(page, wantsKeys),
     eventShapes: reply && watchShapes(reply),
+  };
+}
+
+function pageReadOf(page: PageMark, wantsKeys: boolean): PageRead | undefined {
+  const { list, start, received, held } = page;
+  if (!received) return undefined;
+  const { end, total } = received;
+  const [following] = wantsKeys && held && end < total ? held.list.slice(end, end + 1) : [];
+  return {
+    list,
+    start,
+    total,
+    remaining: total - end,
+    isLast: end >= total,
+    isEmpty: end <= start,
+    keys: (wantsKeys && page.keys?.()) || [],
+    followingKey: following && keyOfEntry(following, held!.ranks.keyField),
   };
 }
 
@@ -101,7 +127,7 @@ function shapeOfData(data: unknown): string {
   if (!isRecord(data)) return typeof data;
   const marksEnd =
     /^(type|event|object|kind|status|done|last|final|finished|complete|is_?(last|final|done))$/i;
-  const ending = /"(finish|stop|done)_?reason":"/i.test(stringifyJson(data));
+  const ending = SAYS_IT_ENDS.test(stringifyJson(data));
   const fields = Object.entries(data).map(([name, value]) =>
     marksEnd.test(name) ? `${name}=${stringifyJson(value)}` : name,
   );

@@ -15,8 +15,12 @@ export interface Site extends Sighting {
   onArrival: RequestChoice & { nth: number };
   onceAuthenticated: RequestChoice;
   onceAdmitted: RequestChoice;
-  /** The page that the job read before this one, at the same path. */
-  previousPage: Sighting['page'];
+  /** The job's first request to this path, which for a nested list is not the route's first. */
+  onceOpened: RequestChoice;
+  /** The request by which the job read a page before this one, at the same path. */
+  previous: Sighting | undefined;
+  /** The job read a last page at this path, here or later. */
+  isReadToEnd: boolean;
 }
 
 type Routed = Sighting & { route: AnyRoute };
@@ -101,6 +105,9 @@ export function siteOf(sighting: Routed, at: Position, all: readonly Routed[]): 
     nth: upToIt.filter(counts).length,
   });
   const onceAdmitted = counting((other) => other.wasAdmitted);
+  const isSameList = (other: Sighting): boolean =>
+    other.page !== undefined && other.route === route && other.entry.path === entry.path;
+  const opening = upToIt.find(isSameList) ?? sighting;
   return {
     ...sighting,
     at,
@@ -108,8 +115,10 @@ export function siteOf(sighting: Routed, at: Position, all: readonly Routed[]): 
     onArrival: counting(() => true),
     onceAuthenticated: counting((other) => other.wasAuthenticated),
     onceAdmitted,
-    previousPage: upToIt.findLast(
-      (other) => other !== sighting && other.page && other.entry.path === entry.path,
-    )?.page,
+    onceOpened: counting((other) => other.wasAdmitted && other.entry.id <= opening.entry.id),
+    previous: upToIt.findLast((other) => other !== sighting && isSameList(other)),
+    isReadToEnd: all.some(
+      (other) => other.entry.id >= entry.id && isSameList(other) && other.page!.isLast,
+    ),
   };
 }

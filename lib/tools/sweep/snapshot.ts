@@ -19,7 +19,8 @@ export function snapshotOf(value: unknown, copies = new Map<object, unknown>()):
     return map;
   }
   if (isBuiltIn(value, 'Set')) return keep(new Set(Array.from(value, copyOf)));
-  if (Object.prototype.toString.call(value) !== '[object Object]') return value;
+  if (kindOf(value) === 'URLSearchParams') return [...(value as URLSearchParams)];
+  if (kindOf(value) !== 'Object') return value;
 
   const copy = keep<Record<string, unknown>>({ ...value });
   for (const key in copy) copy[key] = copyOf(copy[key]);
@@ -32,9 +33,30 @@ export function snapshotOf(value: unknown, copies = new Map<object, unknown>()):
 /** Whether any two of its class would pass for equal, as those with only private fields do. */
 export function isOpaque(value: unknown): value is object {
   if (typeof value !== 'object' || value === null) return false;
-  const kind = Object.prototype.toString.call(value);
-  const isOfClass = Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) !== null;
-  return kind === '[object Object]' && isOfClass && Reflect.ownKeys(value).length === 0;
+  return kindOf(value) === 'Object' && isOfClass(value) && Reflect.ownKeys(value).length === 0;
+}
+
+/** The kind of a part that has yet to be read, as an iterator has. Any two would pass for equal. */
+export function unreadPartOf(value: unknown, seen = new Set<unknown>()): string | undefined {
+  if (typeof value !== 'object' || value === null || seen.has(value)) return undefined;
+  seen.add(value);
+  const kind = kindOf(value);
+  if (/Iterator|Generator|^(Promise|Blob|File|ReadableStream)$/.test(kind)) return kind;
+  // What an object of a class holds may be its own machinery.
+  const isData = kind === 'Array' || (kind === 'Object' && !isOfClass(value));
+  for (const member of isData ? Object.values(value) : []) {
+    const unread = unreadPartOf(member, seen);
+    if (unread) return unread;
+  }
+  return undefined;
+}
+
+function kindOf(value: object): string {
+  return Object.prototype.toString.call(value).slice('[object '.length, -1);
+}
+
+function isOfClass(value: object): boolean {
+  return Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) !== null;
 }
 
 /** As text that is the same whatever the order of its lists. */

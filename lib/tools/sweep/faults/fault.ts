@@ -1,4 +1,5 @@
 import { isSafeMethod } from '../../../base/http/reply';
+import { MINUTE_MS } from '../../../base/time/duration';
 import type { Policy } from '../../../engine/policy';
 import type { DurationText } from '../../../formats/kinds/common';
 import type { ListChange, ScenarioStep } from '../../../formats/kinds/scenario';
@@ -25,6 +26,8 @@ export interface Strike {
   /** How far off the server's clock is. A client may go by either clock. */
   skewMs?: number;
   change?: ListChange;
+  /** An item that has the time of the last one on the page before, and that the job must get. */
+  tiedKey?: string;
 }
 
 export interface PlanContext {
@@ -45,6 +48,9 @@ export interface Pace {
   /** False where the client and the server each have a fast clock, which tell different dates. */
   sharesDates: boolean;
 }
+
+/** A refusal that asks for more than this has lasted, and a job may give up on it. */
+export const LONGEST_DUE_WAIT_MS = MINUTE_MS;
 
 /** Past the retry budget of any client that has one. A client that backs off for ever gets through. */
 export const PAST_ANY_BUDGET = 100;

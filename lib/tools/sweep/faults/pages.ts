@@ -1,7 +1,8 @@
 // Pages that are legal and unusual, and lists that change while they are read.
 import { odditiesOf } from '../../../engine/pagination/pager';
 import type { ListChange, PageOddity, ScenarioStep } from '../../../formats/kinds/scenario';
-import { type Fault, when } from './fault';
+import type { Site } from '../sites';
+import { type Fault, type Strike, when } from './fault';
 
 const FOLLOW = 'Go on for as long as the answer names a next page, however few items it holds.';
 const PARSE_LINKS =
@@ -70,15 +71,32 @@ function listChange(
   return {
     what,
     advice,
-    plan({ page, previousPage, onceAdmitted }) {
-      const [first, last] = previousPage?.keys ?? [];
-      if (!page || first === undefined || last === undefined) return [];
-      const change = changeOf(first, last);
+    plan(site) {
+      const { page, previous, onceAdmitted } = site;
+      if (!page || !previous?.page?.keys.length) return [];
+      const { keys, list } = previous.page;
+      const change = changeOf(keys[0]!, keys.at(-1)!);
+      if (change.tied && resumesByFilter(site)) return [tieAcrossPages(site)];
       // A client that moves a filter such as updated_since along asks for a first page each time.
-      const isSameCrawl = page.start > 0 || (change.tied && page.list !== previousPage!.list);
+      const isSameCrawl = page.start > 0 || (change.tied && page.list !== list);
       return when(isSameCrawl, { change: { ...onceAdmitted, ...change } }, { change });
     },
   };
+}
+
+/** From the start, since a job may miss an item that comes later. */
+function tieAcrossPages({ previous, onceOpened }: Site): Strike {
+  const { keys, followingKey } = previous!.page!;
+  const change = { update: followingKey, like: keys.at(-1), tied: true };
+  return { steps: [{ change: { ...onceOpened, ...change } }], change, tiedKey: followingKey };
+}
+
+/** The job reads a whole list by asking each time for exactly what the page before had left. */
+function resumesByFilter({ page, previous, isReadToEnd }: Site): boolean {
+  const { remaining, followingKey } = previous!.page!;
+  const { start, total, keys } = page!;
+  const goesOn = followingKey !== undefined && keys[0] === followingKey;
+  return isReadToEnd && goesOn && start === 0 && total === remaining;
 }
 
 const ONCE = 'Keep items by their key, so that one which comes twice counts once.';

@@ -6,7 +6,7 @@ import type { Limit, LimitKind } from '../../../formats/kinds/limits';
 import type { RequestChoice, ScenarioStep } from '../../../formats/kinds/scenario';
 import { parseLimitHeader } from '../../../formats/limit-reference';
 import type { Site } from '../sites';
-import { type Fault, PAST_ANY_BUDGET, type PlanContext, when } from './fault';
+import { type Fault, LONGEST_DUE_WAIT_MS, PAST_ANY_BUDGET, type PlanContext, when } from './fault';
 
 const WAIT = 'Wait as long as the answer says, and then send the request again.';
 const BACK_OFF = 'Where no usable wait is given, pause, and double the pause each time.';
@@ -116,9 +116,10 @@ function skewed(direction: 1 | -1, what: string): Fault {
       const skewMs = waitMs * 1.5;
       const skew = { headerSkew: (direction < 0 ? '-' : '') + formatDuration(skewMs) };
       const wait = formatDuration(waitMs);
+      const seemsLong = waitMs + direction * skewMs > LONGEST_DUE_WAIT_MS;
       const limits = site.limits.filter((limit) => statesResetTime(limit, context.policy));
       return [
-        { steps: [skew, refusal(site, context, '{retryAt}')], skewMs },
+        { steps: [skew, refusal(site, context, '{retryAt}')], skewMs, mayFail: seemsLong },
         ...limits.map((limit) => ({
           steps: [skew, exhaust(site, limit, wait)],
           detail: limit.name,
