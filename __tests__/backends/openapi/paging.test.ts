@@ -96,6 +96,39 @@ const STYLES = {
       },
     }) => pagination.more_items_in_collection && `?start=${pagination.next_start}`,
   ],
+  'a flag for the end of a stream': [
+    listing(
+      [query('cursor', text), limit],
+      object({ orders, after_url: text, end_of_stream: flag }),
+    ),
+    ({ body }) => !body.end_of_stream && body.after_url,
+  ],
+  'a total inside an object': [
+    listing([query('from'), limit], object({ orders, total: object({ value: integer }) })),
+    ({ body, pages }) => pages * 100 < body.total.value && `?from=${pages * 100}`,
+  ],
+  'a number of pages': [
+    listing([query('page'), limit], object({ orders, nbPages: integer })),
+    ({ body, pages }) => pages < body.nbPages && `?page=${pages + 1}`,
+  ],
+  'a count of items with no other total': [
+    listing([query('page'), limit], object({ orders, itemCount: integer })),
+    ({ body, pages }) => pages * 100 < body.itemCount && `?page=${pages + 1}`,
+  ],
+  'a start, a length and a total': [
+    listing(
+      [query('page'), limit],
+      object({ orders, start: integer, length: integer, total: integer }),
+    ),
+    ({ body, pages }) => body.start + body.length < body.total && `?page=${pages + 1}`,
+  ],
+  'an index from one': [
+    listing(
+      [query('startIndex'), limit],
+      object({ orders, itemsPerPage: integer, totalResults: integer }),
+    ),
+    ({ body, pages }) => pages * 100 < body.totalResults && `?startIndex=${pages * 100 + 1}`,
+  ],
   'a numeric marker': [
     listing([query('marker', text), limit], object({ entries: orders, next_marker: integer })),
     ({ body }) => body.next_marker && `?marker=${body.next_marker}`,

@@ -5,11 +5,12 @@ export const TROUBLE = /^(errors?|error_\w+|failure_\w+|fault|exception|warnings
 
 /** These lead to another page, and data that is not paged has none. */
 export const ONWARD =
-  /^(next|next_?(page|cursor|token|marker|link|url|uri|href|offset|batch|records)\w*|(odata_)?next_link|continuation\w*|continue)$/;
+  /^(next|next_?(page|cursor|token|marker|link|url|uri|href|offset|batch|records)\w*|(odata_)?next_link|continuation\w*|continue|last_evaluated_\w+)$/;
 
-const TRUE = /^(ok|success|successful|succeeded|valid|is_last\w*|last_page|done|complete)$/;
+const TRUE =
+  /^(ok|success|successful|succeeded|valid|is_last\w*|last_page|end_of_\w+|done|complete)$/;
 const FALSE =
-  /^(has_)?(more|next)(_|$)|^(is_)?(error|failed|truncated|deleted|incomplete\w*|partial)$|^has_errors?$/;
+  /^(has_)?(more|next)(_|$)|^(is_)?(error|failed|timed_out|truncated|deleted|incomplete\w*|partial)$|^has_errors?$/;
 
 const SETTLED = /^(succe|complete|done|finished|ok$|ready|active|available|paid|delivered)/i;
 

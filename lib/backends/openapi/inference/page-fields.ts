@@ -39,31 +39,31 @@ export interface PageField extends BodyField {
 
 const FLAGS: [RegExp, Meaning][] = [
   [/^(has|is)?(more|next|truncated)/, 'hasMore'],
-  [/^(is)?last(page)?$|^done$|^endofresults$/, 'isLast'],
+  [/^(is)?last(page)?$|^done$|^endof/, 'isLast'],
   [/^(has)?prev/, 'hasPrevious'],
   [/^(is)?first(page)?$/, 'isFirst'],
 ];
 
 const NUMBERS: [RegExp, Meaning][] = [
   [
-    /^(totalpages?|pagecount|pages|pagestotal|lastpage|num(berof)?pages|totalpagecount)$/,
+    /^(totalpages?|pagecount|pages|pagestotal|lastpage|(num|numberof|nb)pages|totalpagecount)$/,
     'pageCount',
   ],
   [
-    /^total(count|size|number\w*|\w+s|\w*(record|item|result)count)?$|^(numfound|odatacount|numresults|nbhits)$/,
+    /^total(count|size|value|number\w*|\w+s|\w*(record|item|result)count)?$|^(numfound|odatacount|numresults|nbhits)$/,
     'total',
   ],
   [/^(page|currentpage|page(number|index|no|num)|number)$/, 'page'],
-  [/^(limit|perpage|pagesize|maxresults|itemsperpage|pagelen)$/, 'pageSize'],
+  [/^(limit|perpage|pagesize|maxresults|(items|hits|results)perpage|pagelen)$/, 'pageSize'],
   [/^(offset|startat|start|skip|startindex)$/, 'offset'],
   [/^from$/, 'ordinal'],
   [/^(end|to)$/, 'end'],
   [/^remaining(item)?(s|count)?$/, 'remaining'],
-  [/^(size|returned|numberofelements|(result|item|record)s?count)$/, 'count'],
+  [/^(size|length|returned|numberofelements|results?count)$/, 'count'],
 ];
 
-const NEXT = /^(odata)?next(?!sync)|^(continuation(token)?|continue|endcursor|after(cursor)?)$/;
-const PREVIOUS = /^prev|^(before(cursor)?|startcursor)$/;
+const NEXT = /^(odata)?next(?!sync)|^(continuation(token)?|continue|endcursor|after(cursor|url)?)$/;
+const PREVIOUS = /^prev|^(before(cursor|url)?|startcursor)$/;
 const URL_NAME = /(url|uri|link|href)$/;
 
 /** The fields around a list that describe the page. */
@@ -85,7 +85,7 @@ export function pageFieldsOf(
   // These mean one thing alone, and another beside a field that says it better.
   for (const field of all.filter((each) => !fields.some(({ path }) => path === each.path))) {
     const { letters, type, shape } = field;
-    if (letters === 'count' && isNumeric(type)) {
+    if (/^((item|record)s?)?count$/.test(letters) && isNumeric(type)) {
       const isOfPage = has('total') || /returned|(this|current) /i.test(shape.description ?? '');
       fields.push({ ...field, meaning: isOfPage ? 'count' : 'total' });
     } else if (!has('nextCursor') && !has('nextNumber') && isEcho(field, parameters)) {
@@ -117,7 +117,9 @@ function isBeside({ path }: BodyField, listPath: readonly string[]): boolean {
     .every(
       (name, index) =>
         name === listPath[index] ||
-        /meta|link|pag(e|ing|ination)|cursor|info|next|prev|first|last|self|summary/i.test(name),
+        /meta|link|pag(e|ing|ination)|cursor|info|next|prev|first|last|self|summary|^total$/i.test(
+          name,
+        ),
     );
 }
 
@@ -129,8 +131,9 @@ function isEcho({ letters }: BodyField, { cursor, offset }: PageParameters): boo
 
 function meaningOf(field: BodyField, parameters: PageParameters): Meaning | undefined {
   const { type, path } = field;
-  // HAL writes `next: { href }`, and others `next_page: { offset }`.
-  const parent = /^(next|prev|first|last|self)/i.exec(path.at(-2) ?? '')?.[0].toLowerCase() ?? '';
+  // HAL writes `next: { href }`, and others `next_page: { offset }` or `total: { value }`.
+  const parent =
+    /^(next|prev|first|last|self|total$)/i.exec(path.at(-2) ?? '')?.[0].toLowerCase() ?? '';
   const letters = parent + field.letters;
   const among = (rules: [RegExp, Meaning][]): Meaning | undefined =>
     rules.find(([pattern]) => pattern.test(letters))?.[1];

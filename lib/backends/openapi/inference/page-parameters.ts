@@ -28,8 +28,8 @@ export interface PageParameters {
 
 // The likelier name comes first, since an operation may have several.
 const NAMES = {
-  size: `perpage pagesize limit maxresults pagelimit itemsperpage resultsperpage maxpagesize top
-    maxitems maxrecords maxkeys pagelen take size count rows first max`,
+  size: `perpage pagesize limit maxresults pagelimit itemsperpage resultsperpage hitsperpage
+    maxpagesize top maxitems maxrecords maxkeys pagelen take size count rows first max`,
   page: 'page pagenumber pageno pagenum pageindex currentpage',
   offset: 'offset skip pageoffset startat startindex startposition firstresult start from',
   cursor: `cursor pagetoken nexttoken nextpagetoken startingafter marker continuationtoken continue

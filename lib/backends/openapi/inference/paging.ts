@@ -104,8 +104,13 @@ function countedStyle(
   by: 'offset' | 'page',
   parameter: PageParameter,
 ): PageStyle {
-  const isSpring = clues.fields.some(({ letters }) => letters === 'totalelements');
-  const start = startOf(parameter) ?? (by === 'page' && !isSpring ? 1 : 0);
+  const hasField = (name: string): boolean => clues.fields.some(({ letters }) => letters === name);
+  // Spring counts pages from 0, and SCIM and OpenSearch count items from 1.
+  const isFromOne =
+    by === 'page'
+      ? !hasField('totalelements')
+      : parameter.letters === 'startindex' && hasField('itemsperpage');
+  const start = startOf(parameter) ?? Number(isFromOne);
   const { size, limit = size } = clues.parameters;
   return { ...baseStyle(clues, parameter, by === 'offset' ? limit : size), by, start };
 }
