@@ -279,3 +279,59 @@ test('a sweep of the file alone finds the client that takes a short page for the
   expect(outcomesOf('short-page')).toContain('different');
   expect(outcomesOf('status-500')).toContain('threw');
 });
+
+test('pages that a list in the body asks for are each served as they were recorded', async () => {
+  const asking = (after) => posting({ size: SIZE, search_after: after });
+  const positions = [undefined, [3, 'row2x'], [6, 'row5x']];
+  const entries = positions.map((after, page) => {
+    const { method, body: text } = asking(after);
+    const recorded = entry('/search', { hits: rowsAt(page * SIZE) });
+    Object.assign(recorded.request, { method, postData: { mimeType: 'application/json', text } });
+    return recorded;
+  });
+  const { json } = serving(harWith(...entries));
+  for (const [page, after] of positions.entries())
+    expect(await json('/search', asking(after))).toEqual({ hits: rowsAt(page * SIZE) });
+});
+
+test.each([
+  ['isLastPage', (at) => isLast(at)],
+  ['startIndex', (at) => at + 1],
+])('a page has its recorded %s, which steers its client', async (field, valueAt) => {
+  const pages = [0, 3, 6, 9].map((at) => [
+    `/rows?start=${at}&limit=3`,
+    { [field]: valueAt(at), rows: rowsAt(at) },
+  ]);
+  const { json } = serving(harWith(...pages.map(([url, body]) => entry(url, body))));
+  for (const [url, body] of pages) expect(await json(url)).toEqual(body);
+});
+
+test('a list whose only sign of its end is a short page gets none before it', async () => {
+  const pages = [0, 3, 6, 9].map((at) =>
+    entry(`/rows?limit=3${at ? `&after=${ROWS[at - 1].id}` : ''}`, rowsAt(at)),
+  );
+  async function run({ baseUrl, fetch }) {
+    const rows = [];
+    while (rows.length % SIZE === 0) {
+      const after = rows.length > 0 ? `&after=${rows.at(-1).id}` : '';
+      rows.push(...(await (await fetch(`${baseUrl}/rows?limit=3${after}`)).json()));
+    }
+    return rows;
+  }
+  const only = ['short-page', 'latency'];
+  const results = await sweep({ provider: harWith(...pages), run, level: 'thorough', only });
+  expect(results).toMatchObject([{ fault: 'latency', result: ROWS }]);
+});
+
+test('a next URL with a number and a token is paged by the token', async () => {
+  const urlAt = (at) => `/rows?PageSize=3${at ? `&Page=${at / SIZE}&PageToken=PAx${at}Qz9` : ''}`;
+  const pages = [0, 3, 6, 9].map((at) =>
+    entry(urlAt(at), { rows: rowsAt(at), next_page_uri: unlessLast(at, urlAt(at + SIZE)) ?? null }),
+  );
+  const { json } = serving(harWith(...pages));
+  const { next_page_uri: next } = await json(urlAt(0));
+  expect([next, (await json(next)).rows]).toEqual([
+    expect.stringContaining('PageToken='),
+    rowsAt(3),
+  ]);
+});

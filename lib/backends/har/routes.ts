@@ -21,7 +21,8 @@ type RouteAnswers = Omit<RecordedRoute, 'name' | 'method' | 'path'>;
 
 const NO_BODY = 'the HAR file does not hold the body of this answer as JSON';
 /** Served as on the first page, such a field would keep a client paging for ever, or stop it early. */
-const STEERS_CLIENT = /^(?!.*prev).*(next|more|cursor|^(is )?last$)/;
+const STEERS_CLIENT =
+  /^(?!.*prev).*(next|more|cursor|^(is )?(last|done)( page)?$|^end of|^start index$)/;
 /** The simulator's own routes, and what a route's path cannot say. */
 const UNSERVABLE = /^\/_sim\/|\/:\w|%(?![\da-f]{2})/i;
 

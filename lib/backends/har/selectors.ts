@@ -1,4 +1,11 @@
-import { fieldsOf, formatTree, JsonNumber, scalarOf, treeAt } from '../../base/json/json-tree';
+import {
+  fieldsOf,
+  formatTree,
+  JsonNumber,
+  type JsonTree,
+  scalarOf,
+  treeAt,
+} from '../../base/json/json-tree';
 import { nameOfField } from '../recorded/envelope';
 import type { Selector } from '../recorded/recorded-route';
 import type { HarCall } from './calls';
@@ -22,6 +29,7 @@ export function isReading({ method, path, sent = null }: HarCall): boolean {
 export function valueOf({ query, sent }: HarCall, { path, isInQuery }: Selector): string {
   if (isInQuery) return Object.hasOwn(query, path[0]!) ? query[path[0]!]! : '';
   const value = treeAt(sent, path);
+  if (Array.isArray(value)) return value.length > 0 ? `[${value.map(scalarOf).join(' ')}]` : '';
   if (value instanceof JsonNumber && Number(value.digits) === 0) return '';
   return value === true ? 'true' : (scalarOf(value) ?? '');
 }
@@ -76,11 +84,19 @@ function candidatesIn(calls: readonly HarCall[]): Selector[] {
   for (const { query, sent } of calls) {
     for (const name of Object.keys(query)) add([name], true);
     if (!readsBody || !(sent instanceof Map)) continue;
-    for (const [path, value] of fieldsOf(sent)) {
+    for (const [path] of fieldsOf(sent)) {
       // JSON-RPC numbers its requests.
       const isSerial = sent.has('jsonrpc') && path.join() === 'id';
-      if (!Array.isArray(value) && !isSerial) add(path, false);
+      if (!isSerial) add(path, false);
     }
   }
-  return [...candidates.values()];
+  return [...candidates.values()].filter(
+    ({ path, isInQuery }) =>
+      isInQuery || calls.every(({ sent }) => isPrintable(treeAt(sent, path))),
+  );
+}
+
+/** A list can be compared if it holds only text and numbers, as `search_after` does. */
+function isPrintable(value: JsonTree | undefined): boolean {
+  return !Array.isArray(value) || value.every((entry) => scalarOf(entry) !== undefined);
 }

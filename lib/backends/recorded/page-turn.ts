@@ -26,7 +26,9 @@ export function turnBetween(
   const names = Object.keys(second);
   const changed = names.filter((name) => String(second[name]) !== String(first[name]));
   // A link may also add the size of a page, which the first request left out.
-  const param = changed.find((name) => !/size|limit|per.?page/i.test(name));
+  const positions = changed.filter((name) => !/size|limit|per.?page/i.test(name));
+  // Beside a cursor, the number of a page is only for show.
+  const param = positions.find((name) => /token|cursor/i.test(name)) ?? positions[0];
   if (param === undefined || size === 0) return undefined;
 
   const sizeParam = names.find((name) => name !== param && second[name] === String(size));

@@ -1,8 +1,8 @@
 import { DEFAULT_PAGE_SIZE } from '../../engine/pagination/style';
 import type { Pagination, Paging } from '../../formats/kinds/paging';
 import { parametersOf } from '../../formats/route-pagination';
-import { fieldsHolding, itemsOf } from './lists';
 import { envelopeOf, type PageSighting } from './envelope';
+import { fieldsHolding, itemsOf } from './lists';
 import { type PageTurn, paginationOfTurn, turnBetween } from './page-turn';
 import type { RecordedList, RecordedRoute } from './recorded-route';
 
@@ -53,7 +53,8 @@ export function pagingOf(
     ...ofEnvelope,
     headers: turn?.headers,
     cursorField: hasCursors ? cursorFieldOf(sightings, declared) : undefined,
-    cursorHeader: turn?.cursorHeader,
+    // A header that the API never sent would be a sign of the next page that no client knows of.
+    cursorHeader: route.turn && hasCursors ? (route.turn.cursorHeader ?? false) : undefined,
     link:
       turn && (isLinked || turn.relations)
         ? { param: turn.param, by: turn.by, relations: turn.relations }
@@ -63,7 +64,7 @@ export function pagingOf(
   const maxPages = Math.max(...lists.map(({ items }) => Math.ceil(items.length / pageSize) + 1));
   return {
     pagination: { ...style, maxPages: maxPages > 100 ? maxPages : undefined },
-    paging: Object.values(paging).some(Boolean) ? paging : undefined,
+    paging: Object.values(paging).some((value) => value !== undefined) ? paging : undefined,
     unexplained,
   };
 }
