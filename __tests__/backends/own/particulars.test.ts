@@ -258,3 +258,18 @@ test('a label selector is not taken for GraphQL', async () => {
   await get(`/logs?${new URLSearchParams({ query: '{job="api"}' })}`);
   expect(sim.status().stats.routes).toEqual({ 'GET /logs': 1 });
 });
+
+test.each([
+  ['/sessions', []],
+  ['/orders', ['duplicate-write']],
+])('a POST to %s that is sent again after a lost answer draws %j', async (path, rules) => {
+  let count = 0;
+  const post = (sim) => sim.fetch(sim.baseUrl + path, { method: 'POST', body: '{}' });
+  const [{ findings }] = await sweep({
+    backend: () => Response.json({ id: ++count }, { status: 201 }),
+    level: 'thorough',
+    only: ['write-drop'],
+    run: async (sim) => (await post(sim).catch(() => post(sim))).status,
+  });
+  expect(findings.map(({ rule }) => rule)).toEqual(rules);
+});

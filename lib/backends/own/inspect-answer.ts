@@ -10,6 +10,9 @@ import type { Eventually } from '../../base/time/eventually';
 import type { Answered } from '../../engine/backend';
 import type { GraphQlOperation } from './graphql-operation';
 
+/** A session whose answer was lost is of no use to anyone, so a client has to open another. */
+const LOGIN_PATH = /\/(log-?in|sign[-_]?in|sessions?|auth|authenticate|(access[-_]?)?tokens?)\/?$/i;
+
 interface Circumstances {
   request: PlainRequest;
   operation: GraphQlOperation | undefined;
@@ -33,7 +36,7 @@ export function inspect(reply: Reply, circumstances: Circumstances): Eventually<
 
   const creates = operation
     ? operation.isMutation
-    : request.method === 'POST' && reply.status === 201;
+    : request.method === 'POST' && reply.status === 201 && !LOGIN_PATH.test(request.path);
   const location = creates ? headerOf(reply, 'location') : undefined;
   if (!hasJson(reply) || !(isElsewhere || creates || operation))
     return { kind: 'answered', reply, created: location };
