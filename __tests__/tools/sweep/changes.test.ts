@@ -21,6 +21,17 @@ const read = async (sim, path) => (await sim.fetch(sim.baseUrl + path)).json();
 const sweepTies = (provider, run) =>
   sweep({ provider, run, level: 'thorough', only: ['item-added-tied'] });
 
+async function idsIn(sim, path, moreOf = () => '') {
+  const ids = [];
+  for (let query = ''; query !== undefined;) {
+    const response = await sim.fetch(sim.baseUrl + path + query);
+    ids.push(...(await response.json()).map(({ id }) => id));
+    const cursor = response.headers.get('x-next-cursor');
+    query = cursor ? `&cursor=${cursor}${moreOf(ids)}` : undefined;
+  }
+  return ids;
+}
+
 /** Asks for a first page each time, with a filter that moves along. */
 const syncBy = (parameter, field) => async (sim) => {
   const kept = new Map();
@@ -68,19 +79,65 @@ test("a change to a nested list is held against a clean run with that parent's l
     pagination: 'cursor',
     resources: { '/shops': { items: [{ id: 1 }, { id: 2 }] }, '/shops/{shop}/orders': { items } },
   };
-  async function run(sim) {
-    const ids = [];
-    for (const shop of [1, 2]) {
-      for (let query = ''; query !== undefined;) {
-        const response = await sim.fetch(`${sim.baseUrl}/shops/${shop}/orders?limit=10${query}`);
-        ids.push(...(await response.json()).map(({ id }) => `${shop}/${id}`));
-        const cursor = response.headers.get('x-next-cursor');
-        query = cursor ? `&cursor=${cursor}` : undefined;
-      }
-    }
-    return ids;
-  }
+  const run = async (sim) => [
+    await idsIn(sim, '/shops/1/orders?limit=10'),
+    await idsIn(sim, '/shops/2/orders?limit=10'),
+  ];
   const results = await sweepTies(provider, run);
-  expect(results.map(({ result }) => result.at(-1))).toContain('2/26');
+  expect(results.map(({ result }) => result[1].at(-1))).toContain(26);
   expect(results.filter(({ ok }) => !ok)).toEqual([]);
+});
+
+test('a job that deletes what it read is not blamed for an item that came behind its cursor', async () => {
+  async function run(sim) {
+    for (const id of await idsIn(sim, '/orders?limit=10'))
+      await sim.fetch(`${sim.baseUrl}/orders/${id}`, { method: 'DELETE' });
+  }
+  const provider = { pagination: 'cursor', resources: { '/orders': { items } } };
+  const results = await sweep({ provider, run, level: 'thorough', only: ['item-added'] });
+  expect(results.map(({ outcome }) => outcome)).toEqual(['same', 'same']);
+});
+
+describe('a list that is no resource', () => {
+  const provider = { pagination: 'cursor', routes: { 'GET /orders': items } };
+
+  test('changes for the filter that the job is reading', async () => {
+    const run = async (sim) => [
+      await idsIn(sim, '/orders?limit=10&shop=a'),
+      await idsIn(sim, '/orders?limit=10&shop=b'),
+    ];
+    const results = await sweepTies(provider, run);
+    expect(results.map(({ result }) => result[1].at(-1))).toContain(26);
+    expect(results.filter(({ ok }) => !ok)).toEqual([]);
+  });
+
+  test('does not change where each page is asked for with other parameters', async () => {
+    const run = (sim) => idsIn(sim, '/orders?limit=10', (ids) => `&seen=${ids.length}`);
+    await expect(sweepTies(provider, run)).rejects.toThrow('none of the faults');
+  });
+});
+
+test('a result may have one part from before the change and one from after it', async () => {
+  const provider = { pagination: 'cursor', resources: { '/orders': { items } } };
+  const results = await sweepTies(provider, async (sim) => ({
+    count: (await read(sim, '/orders')).length,
+    ids: await idsIn(sim, '/orders?limit=10'),
+  }));
+  const { result, ok } = results.at(-1);
+  expect([result.count, result.ids.length, ok]).toEqual([25, 26, true]);
+});
+
+test.each([
+  ['item-added', 'has an item twice'],
+  ['item-removed', 'lacks an item'],
+])('under %s, the result of a job that pages by offset %s', async (fault) => {
+  async function run(sim) {
+    const pages = [];
+    for (const offset of [0, 10, 20])
+      pages.push(await read(sim, `/orders?limit=10&offset=${offset}`));
+    return pages.flat();
+  }
+  const provider = { pagination: 'offset', resources: { '/orders': { items } } };
+  const results = await sweep({ provider, run, level: 'thorough', only: [fault] });
+  expect(results.map(({ outcome }) => outcome)).toEqual(['different', 'different']);
 });

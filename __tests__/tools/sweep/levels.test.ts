@@ -180,7 +180,7 @@ describe('a deep sweep', () => {
       (error) => error,
     );
     expect(results).toHaveLength(2);
-    expect(message).toContain('3 pairs past the budget');
+    expect(message).toContain('4 pairs past the budget');
   });
 
   test('lets one first fault stand for those that the job meets in the same way', async () => {
@@ -211,4 +211,19 @@ test.each([
   const [{ findings }] = await sweep({ ...options, level: 'thorough' });
   expect(findings.map(({ rule, message }) => `${rule}: ${message}`)).toEqual(expected);
   expect(await sweep(options)).toMatchObject([{ findings: [] }]);
+});
+
+test('a deep sweep finds the retry that has no timeout', async () => {
+  async function run({ baseUrl, fetch }, clock) {
+    const read = async (signal) => (await fetch(`${baseUrl}/me`, { signal })).json();
+    return read(AbortSignal.timeout(5000)).catch(() => clock.sleep('1s').then(() => read()));
+  }
+  const only = ['drop'];
+  const results = await sweep({
+    provider: { routes: { 'GET /me': {} } },
+    run,
+    level: 'deep',
+    only,
+  });
+  expect(results.find(({ fault }) => fault === 'stall')).toMatchObject({ outcome: 'hung' });
 });

@@ -50,6 +50,7 @@ const ENTRY_OVERHEAD = 64;
 export class KeptList implements StoredList {
   readonly collection: Collection;
   readonly keys: KeyIssuer;
+  readonly addedKeys: string[] = [];
   private readonly filterings = new Map<string, JsonList>();
   private firstSeen: string | undefined;
 
@@ -193,7 +194,9 @@ export class KeptList implements StoredList {
     const key = keyOfEntry(fields, keyField)!;
     // A list that states its order gets no item out of it.
     const end = this.options.order && like !== undefined ? undefined : to;
-    if (this.collection.get(key) === undefined) this.create(fields, `change ${fields}`, end);
+    if (this.collection.get(key) !== undefined) return;
+    this.create(fields, `change ${fields}`, end);
+    this.addedKeys.push(key);
   }
 
   differences(): Record<string, ResourceItem | null> {

@@ -7,7 +7,7 @@ import { isExcused } from './excuses';
 import { LONGEST_DUE_WAIT_MS } from './faults/fault';
 import { lostTieOf } from './lost-tie';
 import type { Position } from './sites';
-import { unorderedTextOf } from './snapshot';
+import { isBetween } from './snapshot';
 import { steadyPartOf, withoutKeys } from './state';
 import type { Trial } from './trial';
 import { instantRetriesOf, longWaitOf } from './waits';
@@ -124,8 +124,13 @@ function isSame(
   // The job may or may not have met the item that came or went, and a second look changes the order.
   const keysIn = ({ state }: Trial): string[] => Object.values(state).flatMap(Object.keys);
   const before = new Set(keysIn(clean));
-  const strangers = [...keysIn(changed).filter((key) => !before.has(key)), String(change.remove)];
-  const textOf = ({ outputs, state }: Trial): string =>
-    unorderedTextOf(comparedPartOf({ outputs, state: withoutKeys(state, strangers) }, unsteady));
-  return [clean, changed].map(textOf).includes(textOf(trial));
+  const strangers = [
+    ...keysIn(changed).filter((key) => !before.has(key)),
+    ...trial.addedKeys,
+    String(change.remove),
+  ];
+  const partOf = ({ outputs, state }: Trial): object =>
+    comparedPartOf({ outputs, state: withoutKeys(state, strangers) }, unsteady);
+  // It may have read a total before the change, and the items after it.
+  return isBetween(partOf(trial), partOf(clean), partOf(changed));
 }

@@ -13,6 +13,7 @@ const SECOND_FAULTS: SweepFault[] = [
   'status-503',
   'drop',
   'cut-body',
+  'stall',
   'token-expiry',
   'write-drop',
 ];

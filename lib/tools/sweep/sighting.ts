@@ -38,6 +38,8 @@ export interface Sighting {
 
 export interface PageRead {
   list: string;
+  /** Its items are a resource's. Any other list changes apart from those with other filters. */
+  isKept: boolean;
   start: number;
   /** How many items the list holds, and how many of them come after this page. */
   total: number;
@@ -94,6 +96,7 @@ function pageReadOf(page: PageMark, wantsKeys: boolean): PageRead | undefined {
   const [following] = wantsKeys && held && end < total ? held.list.slice(end, end + 1) : [];
   return {
     list,
+    isKept: held !== undefined,
     start,
     total,
     remaining: total - end,

@@ -15,11 +15,11 @@ export interface Site extends Sighting {
   onArrival: RequestChoice & { nth: number };
   onceAuthenticated: RequestChoice;
   onceAdmitted: RequestChoice;
-  /** The job's first request to this path, which for a nested list is not the route's first. */
+  /** The job's first request for this list, which for a nested list is not the route's first. */
   onceOpened: RequestChoice;
-  /** The request by which the job read a page before this one, at the same path. */
+  /** The request by which the job read a page of this list before this one. */
   previous: Sighting | undefined;
-  /** The job read a last page at this path, here or later. */
+  /** The job read a last page of this list, here or later. */
   isReadToEnd: boolean;
 }
 
@@ -96,7 +96,7 @@ function sitesAmong(
 }
 
 export function siteOf(sighting: Routed, at: Position, all: readonly Routed[]): Site {
-  const { route, entry } = sighting;
+  const { route, entry, page } = sighting;
   const upToIt = all.filter((other) => other.entry.id <= entry.id && other.route === route);
   const counting = (counts: (other: Sighting) => boolean): RequestChoice & { nth: number } => ({
     routes: [route.path],
@@ -106,7 +106,9 @@ export function siteOf(sighting: Routed, at: Position, all: readonly Routed[]): 
   });
   const onceAdmitted = counting((other) => other.wasAdmitted);
   const isSameList = (other: Sighting): boolean =>
-    other.page !== undefined && other.route === route && other.entry.path === entry.path;
+    other.page !== undefined &&
+    other.route === route &&
+    (other.page.isKept ? other.entry.path === entry.path : other.page.list === page?.list);
   const opening = upToIt.find(isSameList) ?? sighting;
   return {
     ...sighting,

@@ -59,17 +59,30 @@ function isOfClass(value: object): boolean {
   return Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) !== null;
 }
 
-/** As text that is the same whatever the order of its lists. */
-export function unorderedTextOf(value: unknown): string {
-  const lines = inspect(value, {
+/** Whether it has all that the two others share, and nothing that neither has, in any order. */
+export function isBetween(value: unknown, one: unknown, other: unknown): boolean {
+  const [own, ...bounds] = [countLines(value), countLines(one), countLines(other)];
+  return [own, ...bounds].every((lines) =>
+    [...lines.keys()].every((line) => {
+      const counts = bounds.map((bound) => bound.get(line) ?? 0);
+      const count = own.get(line) ?? 0;
+      return count >= Math.min(...counts) && count <= Math.max(...counts);
+    }),
+  );
+}
+
+function countLines(value: unknown): Map<string, number> {
+  const text = inspect(value, {
     depth: null,
     sorted: true,
     compact: false,
     maxArrayLength: null,
     maxStringLength: null,
-  }).split('\n');
-  return lines
-    .map((line) => line.replace(/(,| \+)$/, ''))
-    .sort()
-    .join('\n');
+  });
+  const counts = new Map<string, number>();
+  for (const written of text.split('\n')) {
+    const line = written.replace(/(,| \+)$/, '');
+    counts.set(line, (counts.get(line) ?? 0) + 1);
+  }
+  return counts;
 }

@@ -1,17 +1,24 @@
 import { inspect, isDeepStrictEqual } from 'node:util';
 import { guessRoute } from '../../backends/own/guessed-routes';
 import { mapValues, stringifyJson } from '../../base/json/json';
-import type { ResourceItem } from '../../engine/backend';
+import type { ResourceItem, StoredList } from '../../engine/backend';
 import type { World } from '../../engine/world';
 
 /** What a job wrote to the resources: for each list, each item by its key, and null for a deleted one. */
 export type State = Record<string, Record<string, ResourceItem | null>>;
 
-export function stateOf({ routing }: World): State {
-  const lists = routing.backends.flatMap((backend) => [...(backend.writtenLists?.() ?? [])]);
+export function stateOf(world: World): State {
   return withoutEmptyLists(
-    Object.fromEntries(lists.map(([path, list]) => [path, list.differences()])),
+    Object.fromEntries(writtenListsOf(world).map(([path, list]) => [path, list.differences()])),
   );
+}
+
+export function addedKeysOf(world: World): string[] {
+  return writtenListsOf(world).flatMap(([, list]) => list.addedKeys);
+}
+
+function writtenListsOf({ routing }: World): [string, StoredList][] {
+  return routing.backends.flatMap((backend) => [...(backend.writtenLists?.() ?? [])]);
 }
 
 function withoutEmptyLists(state: State): State {

@@ -9,7 +9,7 @@ import type { Case } from './cases';
 import type { Pace } from './faults/fault';
 import { type Sighting, sightingOf } from './sighting';
 import { routeNameOf, withRoutes } from './sites';
-import { type State, stateOf } from './state';
+import { addedKeysOf, type State, stateOf } from './state';
 
 /** A way to run the job: a function in this process, or a command. */
 export interface Runner<Result = unknown> {
@@ -51,6 +51,8 @@ export interface Trial<Result = unknown> extends Omit<Ran<Result>, 'engine'> {
   sightings: Sighting[];
   findings: Finding[];
   state: State;
+  /** The keys of the items that the scenario added. */
+  addedKeys: string[];
   issuedKeys: IssuedKeys;
 }
 
@@ -108,6 +110,7 @@ export async function runTrial<Result>(
     sightings: [...sightings],
     findings,
     state: stateOf(engine.world),
+    addedKeys: addedKeysOf(engine.world),
     issuedKeys,
   };
 }
