@@ -1,4 +1,5 @@
 import { formatCount } from '../../base/bounds';
+import { countsOf } from '../../base/text/counts';
 import type { PageStyle } from '../../engine/pagination/style';
 import type { CredentialPlace } from '../../formats/kinds/auth';
 import { DocumentError } from '../../formats/problems';
@@ -93,8 +94,6 @@ function nameOfStyles(styles: PageStyle[]): string {
 
 /** Such as `12 by page, 3 by cursor`. */
 function tally(texts: string[]): string {
-  const counts = new Map<string, number>();
-  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
-  const commonestFirst = [...counts].sort(([, left], [, right]) => right - left);
+  const commonestFirst = [...countsOf(texts)].sort(([, left], [, right]) => right - left);
   return commonestFirst.map(([text, count]) => `${count} ${text}`).join(', ');
 }

@@ -147,11 +147,7 @@ export class KeptList implements StoredList {
       this.collection.keyField,
       ...(created !== undefined && how !== 'set' ? [splitPath(created)] : []),
     ];
-    const keep = (entry: string): string =>
-      kept.reduce((json, path) => {
-        const value = getRawJson(before, path);
-        return value === undefined ? json : setRawJson(json, path, value);
-      }, entry);
+    const keep = (entry: string): string => copyFields(kept, before, entry);
 
     let entry = keep(mergeJson(how === 'replace' ? keep(this.parentFields) : before, fields));
     if (
@@ -224,10 +220,7 @@ export class KeptList implements StoredList {
   /** Gives an item the timestamps of another entry, and leaves it in its place. */
   private tie(key: string, other: string): void {
     const before = this.get(key);
-    const entry = this.timestampPaths.reduce((json, path) => {
-      const time = getRawJson(other, path);
-      return time === undefined ? json : setRawJson(json, path, time);
-    }, before);
+    const entry = copyFields(this.timestampPaths, other, before);
     this.reserve(entry.length - (this.collection.isWritten(key) ? before.length : 0));
     this.collection.replace(key, entry);
   }
@@ -252,6 +245,14 @@ export class KeptList implements StoredList {
     this.filterings.clear();
     this.storage.onWrite(this);
   }
+}
+
+/** `to`, with those of the fields that `from` has. */
+function copyFields(paths: readonly (readonly string[])[], from: string, to: string): string {
+  return paths.reduce((json, path) => {
+    const value = getRawJson(from, path);
+    return value === undefined ? json : setRawJson(json, path, value);
+  }, to);
 }
 
 /** With ordinary objects, which a test can compare with its own. */

@@ -1,3 +1,4 @@
+import { isBuiltIn } from '../json/built-ins';
 import { bytesOf, joinBytes } from './bytes';
 
 export type ByteStream = ReadableStream<Uint8Array>;
@@ -7,6 +8,20 @@ export type ReplyBody = string | Uint8Array | ByteStream;
 
 export function isStream(body: unknown): body is ByteStream {
   return typeof body === 'object' && typeof (body as ByteStream | null)?.getReader === 'function';
+}
+
+/** A stream or a generator, which can be read only once. */
+export function isSource(value: object): boolean {
+  return isStream(value) || Symbol.asyncIterator in value || isBuiltIn(value, 'Generator');
+}
+
+/** Bytes, or what gives them, as a Blob and a Response do. */
+export function holdsBytes(value: Record<string, unknown>): boolean {
+  return (
+    typeof value.arrayBuffer === 'function' ||
+    ArrayBuffer.isView(value) ||
+    isBuiltIn(value, 'ArrayBuffer')
+  );
 }
 
 /** A stream that runs `produce` as it is read. The signal aborts when the reader gives up. */

@@ -13,3 +13,8 @@ export function valueAt(value: unknown, path: readonly string[]): unknown {
     value,
   );
 }
+
+/** A value at the end of a path of fields. */
+export function nested(path: readonly string[], value: unknown): unknown {
+  return path.reduceRight((inner, name) => ({ [name]: inner }), value);
+}

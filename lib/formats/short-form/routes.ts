@@ -1,6 +1,5 @@
-import { isStream } from '../../base/http/body';
-import { isBuiltIn } from '../../base/json/built-ins';
-import { splitPath, valueAt } from '../../base/json/field-path';
+import { holdsBytes, isSource } from '../../base/http/body';
+import { nested, splitPath, valueAt } from '../../base/json/field-path';
 import { isRecord, mapValues } from '../../base/json/json';
 import { isPending, whenReady } from '../../base/time/eventually';
 import type { Method } from '../kinds/common';
@@ -19,13 +18,8 @@ export function withAnswersAsFunctions(form: unknown): unknown {
   const routes = mapValues(form.routes, (answer) => {
     if (!isRecord(answer)) return answer;
     if (typeof answer.clone === 'function') return () => (answer as unknown as Response).clone();
-    const isGenerator = Symbol.asyncIterator in answer || isBuiltIn(answer, 'Generator');
-    if (isStream(answer) || isGenerator) return refuseStream;
-    const isBytes =
-      typeof answer.arrayBuffer === 'function' ||
-      ArrayBuffer.isView(answer) ||
-      isBuiltIn(answer, 'ArrayBuffer');
-    return isBytes || isPending(answer) ? () => answer : answer;
+    if (isSource(answer)) return refuseStream;
+    return holdsBytes(answer) || isPending(answer) ? () => answer : answer;
   });
   return { ...form, routes };
 }
@@ -90,10 +84,7 @@ function responseOf(answer: unknown, itemsField: string | undefined): RouteRespo
   if (itemsField === undefined) return compute ? { compute } : { body: answer };
 
   const path = splitPath(itemsField);
-  const enclose = (value: unknown): unknown =>
-    Array.isArray(value)
-      ? path.reduceRight<unknown>((inner, name) => ({ [name]: inner }), value)
-      : value;
+  const enclose = (value: unknown): unknown => (Array.isArray(value) ? nested(path, value) : value);
   return compute
     ? { compute: (context) => whenReady(compute(context), enclose), itemsField }
     : { body: enclose(answer), itemsField };

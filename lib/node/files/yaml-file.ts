@@ -74,8 +74,11 @@ function parseYaml(text: string, file: string, problems: Problem[]): Located<unk
   });
 }
 
+/** One that stands where YAML wants a plain space. */
+export const NO_BREAK_SPACE = /(^\s*-?|:)\u00a0/;
+
 function explain({ code, message }: YAMLError, line: string): string {
-  if (/(^\s*-?|:)\u00a0/.test(line)) return 'this line has a no-break space; type a plain one';
+  if (NO_BREAK_SPACE.test(line)) return 'this line has a no-break space; type a plain one';
   if (code === 'TAB_AS_INDENT') return 'this line is indented with a tab; YAML takes spaces only';
   if (code === 'RESOURCE_EXHAUSTION') return TOO_DEEP;
   if (code === 'BLOCK_AS_IMPLICIT_KEY') {

@@ -4,6 +4,7 @@ import { BOUNDS, formatCount } from '../../base/bounds';
 import { positionAt } from '../../base/text/position';
 import type { FieldPath } from '../../formats/place';
 import { DocumentError } from '../../formats/problems';
+import { NO_BREAK_SPACE } from '../files/yaml-file';
 
 function loadJsYaml(): typeof JsYaml {
   // eslint-disable-next-line @typescript-eslint/no-require-imports
@@ -42,7 +43,7 @@ function explain(reason: string, text: string, line: number): string {
   const near = text.split('\n').slice(Math.max(0, line - 1), line + 1);
   if (near.some((each) => each.startsWith('```')))
     return 'remove the ``` lines around the document';
-  if (near.some((each) => /(^\s*-?|:)\u00a0/.test(each)))
+  if (near.some((each) => NO_BREAK_SPACE.test(each)))
     return 'this line or the one above has a no-break space; type a plain one';
   return `invalid YAML: ${reason}`;
 }

@@ -1,3 +1,4 @@
+import { countsOf } from '../../base/text/counts';
 import { byTime, type Sample, seriesOf } from '../../client/collector/samples';
 import type { Problem } from '../../formats/problems';
 import { compareText } from '../../node/text-order';
@@ -113,8 +114,7 @@ function diff(before: LinesByKey, after: LinesByKey): string[] {
 
 /** The file holds no times, so the order of a history's lines says nothing, and their number does. */
 function without(lines: string[] = [], others: string[] = []): string[] {
-  const spare = new Map<string, number>();
-  for (const line of others) spare.set(line, (spare.get(line) ?? 0) + 1);
+  const spare = countsOf(others);
   return lines.filter((line) => {
     const matches = spare.get(line) ?? 0;
     spare.set(line, matches - 1);

@@ -1,8 +1,8 @@
 import { nameOf } from '../../engine/verdict/exchange';
 import type { Finding } from '../../engine/verdict/finding';
-import { presentEntry } from '../../engine/verdict/journal';
 import type { Case } from './cases';
 import type { Baseline } from './judge';
+import { sweepFinding } from './sweep-finding';
 import type { Trial } from './trial';
 
 /** No rule can tell this: only the clean run shows that a new filter was meant to go on from the page before. */
@@ -19,6 +19,5 @@ export function lostTieOf(
   const message =
     `${nameOf(site.entry)} was read to its end, and never brought item ${tiedKey}, there all along: it has the time of the last item of a page. ` +
     'Ask from a timestamp on, and not after it, and keep items by their key.';
-  const requests = pages.slice(split, split + 2).map(({ entry }) => presentEntry(entry, redact));
-  return [{ rule: 'skipped-item', message: redact(message), requests }];
+  return [sweepFinding('skipped-item', message, pages.slice(split, split + 2), redact)];
 }

@@ -1,6 +1,7 @@
 import { eventFormatOf, watchEvents } from '../../base/http/events';
 import { hasJson, headerOf, type Reply } from '../../base/http/reply';
 import { isRecord, stringifyJson } from '../../base/json/json';
+import { countsOf } from '../../base/text/counts';
 import { keyOfEntry } from '../../engine/pagination/json-list';
 import type { AnyRoute } from '../../engine/routing';
 import type { Ending } from '../../engine/stages/call';
@@ -108,9 +109,7 @@ function pageReadOf(page: PageMark, wantsKeys: boolean): PageRead | undefined {
 }
 
 export function countsByIdentity(sightings: readonly Sighting[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const { identity } of sightings) counts.set(identity, (counts.get(identity) ?? 0) + 1);
-  return counts;
+  return countsOf(sightings.map(({ identity }) => identity));
 }
 
 function watchShapes(reply: Reply): string[] | undefined {

@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { isBuiltIn } from '../../base/json/built-ins';
+import { countsOf } from '../../base/text/counts';
 
 /** A copy that a later run cannot change, of the same classes. What it cannot look into, it keeps. */
 export function snapshotOf(value: unknown, copies = new Map<object, unknown>()): unknown {
@@ -79,10 +80,5 @@ function countLines(value: unknown): Map<string, number> {
     maxArrayLength: null,
     maxStringLength: null,
   });
-  const counts = new Map<string, number>();
-  for (const written of text.split('\n')) {
-    const line = written.replace(/(,| \+)$/, '');
-    counts.set(line, (counts.get(line) ?? 0) + 1);
-  }
-  return counts;
+  return countsOf(text.split('\n').map((line) => line.replace(/(,| \+)$/, '')));
 }

@@ -2,10 +2,10 @@
 import { formatDuration, SECOND_MS } from '../../base/time/duration';
 import { nameOf } from '../../engine/verdict/exchange';
 import type { Finding } from '../../engine/verdict/finding';
-import { presentEntry } from '../../engine/verdict/journal';
 import type { Case } from './cases';
 import type { Baseline } from './judge';
 import type { Sighting } from './sighting';
+import { sweepFinding } from './sweep-finding';
 import type { Trial } from './trial';
 
 /** Only the first refusal counts, since a client may back off further after a second. */
@@ -29,13 +29,7 @@ export function longWaitOf(
   const message =
     `${nameOf(refusal.entry)} was asked to wait ${formatDuration(refusal.askedWaitMs)}, and waited ${formatDuration(waitedMs)}. ` +
     'Check the unit of the wait, and whether it is a time or a duration.';
-  return [
-    {
-      rule: 'long-wait',
-      message: redact(message),
-      requests: [refusal, next].map(({ entry }) => presentEntry(entry, redact)),
-    },
-  ];
+  return [sweepFinding('long-wait', message, [refusal, next], redact)];
 }
 
 /** A timer of no delay takes 1 ms. */
@@ -65,11 +59,5 @@ export function instantRetriesOf(
   const message =
     `${nameOf(site.entry)} got ${attempts.length} answers of 429 in a row, and never paused. ` +
     'Where Retry-After is no time, pause all the same, and double the pause after each failure.';
-  return [
-    {
-      rule: 'no-backoff',
-      message: redact(message),
-      requests: attempts.slice(0, 5).map(({ entry }) => presentEntry(entry, redact)),
-    },
-  ];
+  return [sweepFinding('no-backoff', message, attempts.slice(0, 5), redact)];
 }

@@ -27,12 +27,3 @@ export function overlay(under: unknown, over: unknown): unknown {
   }
   return Object.fromEntries(merged);
 }
-
-/** A value at the end of a path of fields. */
-export function nested(path: readonly string[], value: unknown): unknown {
-  return path.reduceRight((inner, name) => ({ [name]: inner }), value);
-}
-
-export function valueAt(value: unknown, path: readonly string[]): unknown {
-  return path.reduce((inner, name) => (isRecord(inner) ? inner[name] : undefined), value);
-}

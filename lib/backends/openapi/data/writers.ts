@@ -1,3 +1,4 @@
+import { formatEvent } from '../../../base/http/events';
 import { isRecord, stringifyJson } from '../../../base/json/json';
 
 /** Writes a value in a media type other than JSON. `name` is that of its schema. */
@@ -5,8 +6,11 @@ type Writer = (value: unknown, name: string) => string;
 
 const WRITERS: [mediaType: RegExp, write: Writer][] = [
   [/[/+]xml\b/i, xmlOf],
-  [/^text\/event-stream/i, (value) => recordsOf(value, (json) => `data: ${json}\n\n`)],
-  [/ndjson|jsonl/i, (value) => recordsOf(value, (json) => `${json}\n`)],
+  [
+    /^text\/event-stream/i,
+    (value) => recordsOf(value, (record) => formatEvent({ data: stringifyJson(record) }, 'sse')),
+  ],
+  [/ndjson|jsonl/i, (value) => recordsOf(value, (record) => formatEvent(record, 'ndjson'))],
 ];
 
 export function writerOf(mediaType: string): Writer | undefined {
@@ -14,8 +18,8 @@ export function writerOf(mediaType: string): Writer | undefined {
 }
 
 /** A stream's schema describes one record, or all of them as an array. */
-function recordsOf(value: unknown, frame: (json: string) => string): string {
-  return [value].flat().map(stringifyJson).map(frame).join('');
+function recordsOf(value: unknown, frame: (record: unknown) => string): string {
+  return [value].flat().map(frame).join('');
 }
 
 function xmlOf(value: unknown, name: string): string {

@@ -1,5 +1,6 @@
+import { nested } from '../../../base/json/field-path';
+import { overlay } from '../data/given';
 import { makeValue } from '../data/make-value';
-import { nested, overlay } from '../data/given';
 import { partOf } from '../document/document';
 import { type Content, isJsonType, type OperationEntry, readResponse } from '../document/operation';
 import { fits } from '../schema/fits';

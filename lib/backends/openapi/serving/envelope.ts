@@ -1,8 +1,8 @@
-import { splitPath } from '../../../base/json/field-path';
+import { nested, splitPath } from '../../../base/json/field-path';
 import { stringifyJson } from '../../../base/json/json';
 import { getRawJson, rawText, setRawJson } from '../../../base/json/raw-json';
 import type { Page } from '../../../engine/pagination/page';
-import { nested, overlay } from '../data/given';
+import { overlay } from '../data/given';
 import { makeValue } from '../data/make-value';
 import type { Meaning } from '../inference/page-fields';
 import type { ListPlan, ResourcePlan } from '../inference/plan';

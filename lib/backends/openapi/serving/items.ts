@@ -1,10 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { MIB } from '../../../base/bounds';
+import { nested } from '../../../base/json/field-path';
 import { stringifyJson } from '../../../base/json/json';
 import { mix, mixText } from '../../../base/seeds/hash';
 import type { JsonList } from '../../../engine/pagination/json-list';
-import { nested, overlay } from '../data/given';
 import { isPerson } from '../data/field';
+import { overlay } from '../data/given';
 import { makeValue } from '../data/make-value';
 import { scalarOf } from '../data/scalars';
 import type { Resource } from '../inference/plan';

@@ -1,10 +1,10 @@
 import { FORM_TYPE, type PlainRequest } from '../../../base/http/http';
+import { nested, valueAt } from '../../../base/json/field-path';
 import { isRecord, parseJson, tryParseJson } from '../../../base/json/json';
 import { mixText } from '../../../base/seeds/hash';
 import type { Answered, Visit } from '../../../engine/backend';
 import { WriteRefused } from '../../resources/kept-list';
 import { writtenFields } from '../../resources/written-fields';
-import { nested, valueAt } from '../data/given';
 import { makeValue } from '../data/make-value';
 import { isJsonType } from '../document/operation';
 import type { Plan } from '../inference/plan';

@@ -1,8 +1,9 @@
 import { isSafeMethod } from '../../../base/http/reply';
+import { nested } from '../../../base/json/field-path';
 import { isRecord } from '../../../base/json/json';
 import { mixText } from '../../../base/seeds/hash';
 import type { Served } from '../../../engine/backend';
-import { nested, overlay } from '../data/given';
+import { overlay } from '../data/given';
 import { makeValue } from '../data/make-value';
 import { stemOf } from '../document/paths';
 import { arraysOf } from '../inference/layout';
