@@ -86,10 +86,10 @@ export async function conduct<Result>(
   }
 
   async function tryCase(plan: Case): Promise<Judged<Result>> {
-    const trial = await run(plan.steps, {
-      lasts: plan.lasts,
-      wantsKeys: plan.tiedKey !== undefined,
-    });
+    const isTie = plan.tiedKey !== undefined;
+    const trial = await run(plan.steps, { lasts: plan.lasts, wantsKeys: isTie });
+    // A tie is there from the start, so this is also the run on the changed data.
+    if (isTie) return judge(plan, trial, baseline, trial);
     const fromStart = plan.change && { change: { ...plan.site.onceOpened, ...plan.change } };
     return judge(plan, trial, baseline, fromStart && (await run([fromStart])));
   }
